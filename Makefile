@@ -35,38 +35,38 @@ help:
 	@echo "Most also take REPO=, SOURCE= and OUT=. ARGS= adds other options."
 
 dataset: .venv/.run ## Catalogue the pinned release, or SHA= or RELEASE=; MODEL= names a model
-	$(RUN) pipeline build $(call option,SHA,sha) $(call option,RELEASE,release) \
+	$(RUN) raisebook build $(call option,SHA,sha) $(call option,RELEASE,release) \
 		$(model) $(call option,NOTES,notes) $(ORIGIN)
 
 diff: .venv/.run ## List the errors that changed from OLD= to NEW=
 	$(call needs,OLD NEW)
-	$(RUN) pipeline diff $(call option,FORMAT,format) $(call option,CHECK,check) $(ORIGIN) -- "$$OLD" "$$NEW"
+	$(RUN) raisebook diff $(call option,FORMAT,format) $(call option,CHECK,check) $(ORIGIN) -- "$$OLD" "$$NEW"
 
 update: .venv/.run ## Build what is new among the releases, or on BRANCH=
-	$(RUN) pipeline update $(call option,BRANCH,branch) $(call option,KEEP,keep) \
+	$(RUN) raisebook update $(call option,BRANCH,branch) $(call option,KEEP,keep) \
 		$(model) $(call option,NOTES,notes) $(ORIGIN)
 
 backfill: .venv/.run ## Catalogue the releases FROM= one, up TO= another, for their history
 	$(call needs,FROM)
-	$(RUN) pipeline backfill $(call option,NOTES,notes) $(ORIGIN) -- "$$FROM" $(if $(TO),"$$TO")
+	$(RUN) raisebook backfill $(call option,NOTES,notes) $(ORIGIN) -- "$$FROM" $(if $(TO),"$$TO")
 
 prune: .venv/.run ## Delete all but the newest KEEP= datasets
 	$(call needs,KEEP)
-	$(RUN) pipeline prune $(call option,KEEP,keep) $(WHERE)
+	$(RUN) raisebook prune $(call option,KEEP,keep) $(WHERE)
 
 serve: .venv/.run ## Serve the pages and the JSON API, on PORT=
-	$(RUN) pipeline serve $(call option,PORT,port) $(WHERE)
+	$(RUN) raisebook serve $(call option,PORT,port) $(WHERE)
 
 site: .venv/.run ## Write static pages to SITE=, for BASE_URL=
-	$(RUN) pipeline site $(call option,SITE,to) $(call option,BASE_URL,base-url) $(WHERE)
+	$(RUN) raisebook site $(call option,SITE,to) $(call option,BASE_URL,base-url) $(WHERE)
 
 verify: .venv/.run ## Run the examples against the real library
 	$(if $(REPO),,@$(EXPAND_OUT); set -- "$$OUT"/*/*/latest; test -d "$$1" || \
-		.venv/bin/python -m pipeline build --model=none --out="$$OUT" >&2)
-	$(RUN) pipeline verify $(call option,DISTRIBUTION,distribution) $(WHERE)
+		.venv/bin/python -m raisebook build --model=none --out="$$OUT" >&2)
+	$(RUN) raisebook verify $(call option,DISTRIBUTION,distribution) $(WHERE)
 
 schemas: .venv/.run ## Write schemas/ from the pydantic shapes
-	$(RUN) pipeline schemas
+	$(RUN) raisebook schemas
 
 test: .venv/.dev ## Run the tests, which need no network
 	$(RUN) pytest --numprocesses=auto $$ARGS
@@ -81,7 +81,7 @@ lint: .venv/.dev ## Run ruff and mypy, and check schemas/ for drift
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
-	$(RUN) pipeline schemas --check
+	$(RUN) raisebook schemas --check
 
 bench: .venv/.dev ## Time each feature beside its baseline; SOURCE= names a JAX clone
 	$(RUN) benchmarks $(call option,SOURCE,source) $$ARGS

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from jsonschema import Draft202012Validator
 
-from pipeline.resources import SCHEMAS
+from raisebook.resources import SCHEMAS
 
 folder = Path(sys.argv[1])
 for path in [folder / "manifest.json", *sorted(folder.glob("*.jsonl"))]:

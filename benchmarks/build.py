@@ -13,10 +13,10 @@ import tree_sitter_python
 from tree_sitter import Language, Parser
 
 from benchmarks.harness import Bench, Row
-from pipeline.profiles import DEFAULT_REPO
-from pipeline.source.open import open_source
-from pipeline.source.origin import Origin
-from pipeline.source.releases import tagged_releases
+from raisebook.profiles import DEFAULT_REPO
+from raisebook.source.open import open_source
+from raisebook.source.origin import Origin
+from raisebook.source.releases import tagged_releases
 
 Files = dict[str, bytes]
 

@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.harness import Bench, Row
-from pipeline.dataset.read import ERRORS, EVIDENCE, HISTORY, Dataset
+from raisebook.dataset.read import ERRORS, EVIDENCE, HISTORY, Dataset
 
 FAR = "jax-v0.4.20"
 

@@ -8,12 +8,12 @@ import doctest
 import re
 from collections.abc import Iterator
 
-from pipeline.build import analyse
-from pipeline.cli.options import add_source, add_version, origin_of
-from pipeline.dataset.locate import cache_folder
-from pipeline.document.checks import Checker
-from pipeline.evidence.library import Library
-from pipeline.source.open import open_source
+from raisebook.build import analyse
+from raisebook.cli.options import add_source, add_version, origin_of
+from raisebook.dataset.locate import cache_folder
+from raisebook.document.checks import Checker
+from raisebook.evidence.library import Library
+from raisebook.source.open import open_source
 
 
 def main() -> None:

@@ -13,9 +13,9 @@ import re2
 
 from benchmarks.harness import Bench, Row
 from benchmarks.tenfold import tenfold
-from pipeline.dataset.read import Dataset
-from pipeline.dataset.record import Record
-from pipeline.lookup import Catalogue
+from raisebook.dataset.read import Dataset
+from raisebook.dataset.record import Record
+from raisebook.lookup import Catalogue
 
 PASTES = 200
 SCANNED = 20  # The baseline is slow, so it gets fewer pastes.

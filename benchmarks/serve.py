@@ -18,9 +18,9 @@ from mcp import Client, StdioServerParameters
 
 from benchmarks.harness import Bench, Row
 from benchmarks.tenfold import tenfold
-from pipeline.dataset.read import Dataset
-from pipeline.dataset.record import Record
-from pipeline.serve.volume import page_path
+from raisebook.dataset.read import Dataset
+from raisebook.dataset.record import Record
+from raisebook.serve.volume import page_path
 
 REQUESTS = 1000
 CLIENTS = 16

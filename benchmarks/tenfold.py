@@ -4,7 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
-from pipeline.dataset.read import ERRORS, EVIDENCE, HISTORY, MANIFEST, Dataset, sha256_of
+from raisebook.dataset.read import ERRORS, EVIDENCE, HISTORY, MANIFEST, Dataset, sha256_of
 
 
 def tenfold(folder: Path, target: Path) -> Path:

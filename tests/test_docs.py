@@ -49,7 +49,7 @@ def test_commands_and_options_exist(line):
         assert all(re.search(rf"\b{word.partition('=')[0]}\b", makefile) for word in words[2:])
     elif Path(words[0]).name == "raisebook":
         parser = argparse.ArgumentParser(allow_abbrev=False)
-        import_module(f"pipeline.cli.{words[1]}").configure(parser)
+        import_module(f"raisebook.cli.{words[1]}").configure(parser)
         assert parser.parse_known_args(words[2:])[1] == []
     else:
         assert words[0] in ("curl", "export", "llama-server", "pip", "source", "uv")

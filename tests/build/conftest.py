@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.build import BuildRequest, build
-from pipeline.source.origin import Origin
+from raisebook.build import BuildRequest, build
+from raisebook.source.origin import Origin
 from tests.support import LIBRARY, REPO, GitRepo, contents_of
 
 

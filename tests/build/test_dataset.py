@@ -7,12 +7,12 @@ import duckdb
 import jsonschema
 import pytest
 
-from pipeline.catalog.publish import export, is_exported, republish, withdraw
-from pipeline.catalog.store import Store
-from pipeline.cli import main
-from pipeline.dataset.read import Dataset
-from pipeline.errors import RaisebookError
-from pipeline.resources import SCHEMAS
+from raisebook.cli import main
+from raisebook.dataset.read import Dataset
+from raisebook.errors import RaisebookError
+from raisebook.publish.publish import export, is_exported, republish, withdraw
+from raisebook.resources import SCHEMAS
+from raisebook.store.database import Store
 from tests.support import LIBRARY, REPO, contents_of
 
 KEYS = (
@@ -125,7 +125,7 @@ def test_an_older_version_leaves_latest_and_extends_its_history_even_after_a_fai
     project.repo.commit(LIBRARY, tag="v2.0")
     newest = project.build().folder
     project.build(ref="v1.0", move_latest=False, refresh_later=False)
-    with patch("pipeline.catalog.publish.write_files", side_effect=OSError), pytest.raises(OSError):
+    with patch("raisebook.publish.publish.write_files", side_effect=OSError), pytest.raises(OSError):
         project.build(ref="v1.0", move_latest=False)
     project.build(ref="v1.0", move_latest=False)
     latest = Dataset(project.out / REPO / "latest")

@@ -10,11 +10,11 @@ import time
 
 import pytest
 
-from pipeline.catalog import folders, store
-from pipeline.catalog.store import Store
-from pipeline.cli import main
-from pipeline.dataset.read import Dataset
-from pipeline.errors import RaisebookError
+from raisebook.cli import main
+from raisebook.dataset.read import Dataset
+from raisebook.errors import RaisebookError
+from raisebook.publish import folders, store
+from raisebook.store.database import Store
 from tests.support import COMMAND, ROOT, contents_of, raisebook
 
 KILLS = int(os.environ.get("RAISEBOOK_TEST_KILLS", "3"))

@@ -2,9 +2,9 @@ import shutil
 
 import pytest
 
-from pipeline.dataset.locate import find_built, locate, out_of, repo_folder
-from pipeline.dataset.read import Dataset
-from pipeline.errors import RaisebookError
+from raisebook.dataset.locate import find_built, locate, out_of, repo_folder
+from raisebook.dataset.read import Dataset
+from raisebook.errors import RaisebookError
 from tests.support import REPO, build_dataset
 
 

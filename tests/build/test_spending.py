@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.cli import main
+from raisebook.cli import main
 from tests.document.model.server import ModelServer
 from tests.support import LIBRARY, REPO, GitRepo
 

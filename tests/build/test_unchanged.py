@@ -3,17 +3,17 @@ import sys
 
 import pytest
 
-from pipeline import build
-from pipeline.catalog import receipt
-from pipeline.catalog.store import Store
-from pipeline.document.settings import ModelSettings
+from raisebook import build
+from raisebook.document.settings import ModelSettings
+from raisebook.publish import receipt
+from raisebook.store.database import Store
 from tests.support import ROOT
 
 
 def test_nothing_is_written_and_no_stage_is_loaded(project):
     project.build()
     before = project.published()
-    command = [sys.executable, "-X", "importtime", "-m", "pipeline", *project.words()]
+    command = [sys.executable, "-X", "importtime", "-m", "raisebook", *project.words()]
     done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT)
     imported = {line.rpartition("|")[2].strip() for line in done.stderr.splitlines()}
     assert "duckdb" in imported and not imported & {"pydantic", "openai", "tree_sitter"}

@@ -1,8 +1,8 @@
 import pytest
 
-from pipeline.document.derived import derive
-from pipeline.document.derived.conditions import all_of, any_broken
-from pipeline.profiles import profile_for
+from raisebook.document.derived import derive
+from raisebook.document.derived.conditions import all_of, any_broken
+from raisebook.profiles import profile_for
 from tests.extract.catalogue import function, only
 
 

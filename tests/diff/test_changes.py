@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.diff.compare import compare
+from raisebook.diff.compare import compare
 
 
 def check(

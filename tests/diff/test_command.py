@@ -4,9 +4,9 @@ import shutil
 import pytest
 from jsonschema import validate
 
-from pipeline.cli import main
-from pipeline.dataset.locate import latest_folder
-from pipeline.resources import SCHEMAS
+from raisebook.cli import main
+from raisebook.dataset.locate import latest_folder
+from raisebook.resources import SCHEMAS
 from tests.support import LIBRARY, REPO, GitRepo
 
 GRID = "gridkit/_grid.py"
@@ -129,7 +129,7 @@ def test_markdown_links_to_the_source_and_fits_a_comment(diff, monkeypatch):
     page = diff("--format=markdown")
     assert "<del>`Split`</del><ins>`Cut`</ins>" in page
     assert f"/{GRID}#L13)" in page
-    monkeypatch.setattr("pipeline.diff.markdown.COMMENT_LIMIT", 1200)
+    monkeypatch.setattr("raisebook.diff.markdown.COMMENT_LIMIT", 1200)
     assert "is read-only" in (cut := diff("--format=markdown"))
     assert "not listed here" in cut
     assert diff("--format=markdown", "--full") == page

@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.dataset.conditions import conditions_key, tokens
+from raisebook.dataset.conditions import conditions_key, tokens
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 from pydantic import TypeAdapter
 
-from pipeline.dataset.history import History
-from pipeline.diff.lineage import follow, step_between
+from raisebook.dataset.history import History
+from raisebook.diff.lineage import follow, step_between
 
 
 def check(message, name="f", cls="ValueError", guard="size < 0"):

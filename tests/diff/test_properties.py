@@ -4,10 +4,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pipeline.diff.compare import compare
-from pipeline.diff.markdown import as_markdown
-from pipeline.diff.report import visible
-from pipeline.diff.words import word_diff
+from raisebook.diff.compare import compare
+from raisebook.diff.markdown import as_markdown
+from raisebook.diff.report import visible
+from raisebook.diff.words import word_diff
 
 # Few choices, so that versions share much and scores tie.
 CHECKS = st.tuples(

@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.dataset.versions import Version, in_order
+from raisebook.dataset.versions import Version, in_order
 
 ORDERED = [
     Version("2024-01", 1, "f" * 40, None),

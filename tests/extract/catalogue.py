@@ -3,10 +3,10 @@
 import re
 import textwrap
 
-from pipeline.evidence.gather import gather
-from pipeline.extract.file import file_facts
-from pipeline.extract.run import Extracted
-from pipeline.profiles import profile_for
+from raisebook.evidence.gather import gather
+from raisebook.extract.file import file_facts
+from raisebook.extract.run import Extracted
+from raisebook.profiles import profile_for
 
 
 def gathered(files, profile=None):

@@ -5,7 +5,7 @@ import re2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from pipeline.extract.file import file_facts
+from raisebook.extract.file import file_facts
 from tests.extract.catalogue import fits, function, gathered
 
 words = st.text("ab %{}\\'\"\n\t.*(é$[", max_size=8)

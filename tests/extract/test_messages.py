@@ -2,7 +2,7 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.profiles import profile_for
+from raisebook.profiles import profile_for
 from tests.extract.catalogue import fits, function, gathered, messages, only
 
 ONE_FUNCTION = {

@@ -1,10 +1,7 @@
-import multiprocessing
 import os
 from dataclasses import replace
 
-import pytest
-
-from pipeline.extract import cache, run
+from raisebook.extract import cache, run
 from tests.support import source_tree
 
 FILES = {f"lib/m{n}.py": f'def f():\n    raise ValueError("number {n}")\n' for n in range(4)}
@@ -35,16 +32,12 @@ def test_a_damaged_cache_is_made_again(tmp_path):
 
 def test_a_cache_from_other_code_is_not_used(tmp_path, monkeypatch):
     extract(source_tree(FILES), tmp_path)
-    older = tmp_path / "older"
-    older.mkdir()
-    (older / "cache.py").write_text("# other code")
-    monkeypatch.setattr(cache, "__file__", str(older / "cache.py"))
+    monkeypatch.setattr(cache, "code_fingerprint", lambda: "other")
     reads = []
     extract(counting(source_tree(FILES), reads), tmp_path)
     assert sorted(reads) == sorted(FILES)
 
 
-@pytest.mark.skipif(multiprocessing.get_start_method() != "fork", reason="the crash is patched in by forking")
 def test_a_crashing_worker_loses_only_its_file(tmp_path, monkeypatch):
     real = run.file_facts
     monkeypatch.setattr(run, "file_facts", lambda data: os._exit(9) if b"number 2" in data else real(data))

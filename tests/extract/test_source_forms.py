@@ -1,6 +1,6 @@
 import pytest
 
-from pipeline.evidence.messages.wording import MAX_LENGTH, MAX_WORDINGS
+from raisebook.evidence.messages.wording import MAX_LENGTH, MAX_WORDINGS
 from tests.extract.catalogue import function, gathered, messages, only
 
 CLEAN = '# a comment\ndef f(a):\n    if a:\n        raise ValueError("""café\nau lait""")\n'

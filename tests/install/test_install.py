@@ -14,7 +14,11 @@ from tests.support import LIBRARY, REPO, ROOT, GitRepo
 
 pytestmark = pytest.mark.install
 
-RESOURCES = {"prompts/": "pipeline/prompts/", "schemas/": "pipeline/schemas/", "pipeline/": "pipeline/"}
+RESOURCES = {
+    "prompts/": "raisebook/prompts/",
+    "schemas/": "raisebook/schemas/",
+    "pipeline/raisebook/": "raisebook/",
+}
 
 
 def run(*words, cwd):

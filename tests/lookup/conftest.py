@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-from pipeline.lookup import Catalogue
+from raisebook.lookup import Catalogue
 from tests.lookup.sample import NEW, OLD
 from tests.support import build_dataset
 

@@ -1,7 +1,7 @@
 import pytest
 
-from pipeline.errors import RaisebookError
-from pipeline.lookup import Catalogue, cache, indexing
+from raisebook.errors import RaisebookError
+from raisebook.lookup import Catalogue, cache, indexing
 from tests.lookup.sample import BLEND, BLEND_TEMPLATE
 from tests.support import contents_of
 

@@ -5,8 +5,8 @@ import subprocess
 import pytest
 from pydantic import TypeAdapter
 
-from pipeline.cli import main
-from pipeline.lookup.answer import Answer
+from raisebook.cli import main
+from raisebook.lookup.answer import Answer
 from tests.lookup.sample import BLEND, BLEND_TEMPLATE, FROZEN, traceback
 from tests.support import COMMAND, raisebook
 

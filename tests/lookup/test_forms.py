@@ -7,8 +7,8 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from pipeline.errors import RaisebookError
-from pipeline.lookup import decode, paste
+from raisebook.errors import RaisebookError
+from raisebook.lookup import decode, paste
 from tests.lookup.sample import BLEND, BLEND_TEMPLATE, TAPS, frame, traceback
 
 NEIGHBOUR = 'raise ValueError("Sparse grids cannot be resampled before they are compacted")'

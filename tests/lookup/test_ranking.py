@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.lookup import Catalogue
+from raisebook.lookup import Catalogue
 from tests.lookup.sample import BLEND, BLEND_TEMPLATE, FROZEN, frame, traceback
 from tests.support import build_dataset
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from pipeline.lookup.browser import search_script
+from raisebook.lookup.browser import search_script
 from tests.lookup.sample import BLEND, FROZEN, TAPS, frame, traceback
 from tests.lookup.test_forms import FORMS
 

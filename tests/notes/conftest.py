@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from pipeline.verify.environment import environment
+from raisebook.runtime.environment import environment
 from tests.notes.samples import Project, write_wheel
 from tests.support import LIBRARY
 from tests.support.wheels import use_index

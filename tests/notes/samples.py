@@ -8,8 +8,8 @@ import zipfile
 
 import pytest
 
-from pipeline.cli import main
-from pipeline.dataset.read import Dataset
+from raisebook.cli import main
+from raisebook.dataset.read import Dataset
 from tests.support import LIBRARY, REPO, GitRepo
 
 needs_bubblewrap = pytest.mark.skipif(

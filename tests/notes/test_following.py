@@ -4,11 +4,11 @@ import dataclasses
 
 import pytest
 
-from pipeline.document.notes import match_notes
-from pipeline.document.notes.follow import Error, anchor_for
-from pipeline.document.notes.write import set_errors
-from pipeline.errors import RaisebookError
-from pipeline.profiles import profile_for
+from raisebook.document.notes import match_notes
+from raisebook.document.notes.follow import Error, anchor_for
+from raisebook.document.notes.write import set_errors
+from raisebook.errors import RaisebookError
+from raisebook.profiles import profile_for
 from tests.document.model.inputs import findings_of
 from tests.notes.samples import note
 from tests.support import REPO

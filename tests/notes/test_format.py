@@ -4,11 +4,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.document.notes.folder import read_folder
-from pipeline.document.notes.read import parse_note
-from pipeline.errors import RaisebookError
-from pipeline.extract.cache import FactCache
-from pipeline.profiles.jax import PROFILE
+from raisebook.document.notes.folder import read_folder
+from raisebook.document.notes.read import parse_note
+from raisebook.errors import RaisebookError
+from raisebook.profiles.jax import PROFILE
 from tests.notes.samples import AFTER, BEFORE, note
 
 PATH = Path("stack.md")
@@ -89,14 +88,6 @@ def test_any_edit_gives_a_note_or_a_clear_error(data):
         assert parse_note(PATH, "\n".join(lines)).example["after"].strip()
     except RaisebookError as error:
         assert str(error).startswith("stack.md: ")
-
-
-def test_the_cache_gives_the_same_notes_and_sees_an_edit(tmp_path):
-    cache = FactCache(tmp_path / "cache")
-    (tmp_path / PATH).write_text(note())
-    assert read_folder(tmp_path, cache) == read_folder(tmp_path, cache) == read_folder(tmp_path)
-    (tmp_path / PATH).write_text(note(fix="Add a tile."))
-    assert read_folder(tmp_path, cache)[0].prose["solutions"][0] == "Add a tile."
 
 
 def test_jaxs_notes_are_labelled_and_each_has_an_error_of_its_own():

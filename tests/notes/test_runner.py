@@ -4,11 +4,11 @@ import sys
 
 import pytest
 
-from pipeline.errors import RaisebookError
-from pipeline.verify.example import model_example
-from pipeline.verify.interpreter import find_interpreter
-from pipeline.verify.outcome import Outcome
-from pipeline.verify.runner import Runner
+from raisebook.errors import RaisebookError
+from raisebook.runtime.example import model_example
+from raisebook.runtime.executor import Runner
+from raisebook.runtime.interpreter import find_interpreter
+from raisebook.runtime.outcome import Outcome
 from tests.document.model.server import ModelServer, completion
 from tests.notes.samples import AFTER, BEFORE, EMPTY_STACK, needs_bubblewrap
 

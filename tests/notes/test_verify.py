@@ -2,7 +2,7 @@ import json
 import shutil
 import sys
 
-from pipeline.document.notes.folder import read_folder
+from raisebook.document.notes.folder import read_folder
 from tests.notes.samples import BEFORE, EMPTY_STACK, note, write_wheel
 from tests.support import LIBRARY
 

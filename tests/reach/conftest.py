@@ -3,10 +3,10 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.evidence.gather import gather
-from pipeline.extract.file import expected_errors, file_facts
-from pipeline.extract.run import Extracted
-from pipeline.profiles import profile_for
+from raisebook.evidence.gather import gather
+from raisebook.extract.file import expected_errors, file_facts
+from raisebook.extract.run import Extracted
+from raisebook.profiles import profile_for
 
 
 @pytest.fixture(scope="session")

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.evidence.expected_text import TemplateIndex, fit
-from pipeline.extract.expectations import expectations
-from pipeline.extract.wordings import wordings
+from raisebook.evidence.expected_text import TemplateIndex, fit
+from raisebook.extract.expectations import expectations
+from raisebook.extract.regex_literals import wordings
 
 
 def read(source):

@@ -2,9 +2,9 @@ import re
 
 import pytest
 
-from pipeline.evidence.vocabulary import LEADING, TOPICS
-from pipeline.profiles.conventions import Topic, family
-from pipeline.profiles.jax.topics import TOPICS as JAX_TOPICS
+from raisebook.evidence.vocabulary import LEADING, TOPICS
+from raisebook.profiles.conventions import Topic, family
+from raisebook.profiles.jax.topics import TOPICS as JAX_TOPICS
 
 LIBRARY = """
     class WidthError(ValueError): ...

@@ -2,7 +2,7 @@ import textwrap
 
 import pytest
 
-from pipeline.profiles.conventions import Idioms
+from raisebook.profiles.conventions import Idioms
 
 CHECK = "def _check(x):\n    raise ValueError('boom')\n"
 

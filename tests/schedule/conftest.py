@@ -1,8 +1,8 @@
 import pytest
 
-from pipeline.cli import main
-from pipeline.dataset.locate import latest_folder
-from pipeline.dataset.read import Dataset
+from raisebook.cli import main
+from raisebook.dataset.locate import latest_folder
+from raisebook.dataset.read import Dataset
 from tests.support import REPO, GitRepo
 
 

@@ -1,9 +1,9 @@
 import json
 
-from pipeline.catalog import history
-from pipeline.cli import main
-from pipeline.dataset.locate import built_folders
-from pipeline.dataset.read import HISTORY
+from raisebook.cli import main
+from raisebook.dataset.locate import built_folders
+from raisebook.dataset.read import HISTORY
+from raisebook.publish import history
 from tests.support import REPO
 from tests.support.wheels import use_index, write_wheel
 

@@ -1,9 +1,9 @@
 import json
 
-from pipeline.catalog.store import Store
-from pipeline.dataset.locate import built_folders, store_file
-from pipeline.dataset.read import ERRORS
-from pipeline.diff.saved import saved_diffs
+from raisebook.dataset.locate import built_folders, store_file
+from raisebook.dataset.read import ERRORS
+from raisebook.diff.saved import saved_diffs
+from raisebook.store.database import Store
 from tests.document.model.server import ModelServer
 from tests.support import REPO, contents_of, raisebook
 

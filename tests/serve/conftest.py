@@ -1,7 +1,7 @@
 import httpx2
 import pytest
 
-from pipeline.cli import main
+from raisebook.cli import main
 from tests.serve.sample import build_sample, read_lines, serving
 from tests.support import REPO
 

@@ -4,8 +4,8 @@ import socket
 import jsonschema
 import pytest
 
-from pipeline.lookup import Catalogue
-from pipeline.serve.app import LARGEST_BODY
+from raisebook.lookup import Catalogue
+from raisebook.serve.app import LARGEST_BODY
 from tests.serve.sample import RAISED, STACK, TRACEBACK
 from tests.support import REPO, raisebook
 

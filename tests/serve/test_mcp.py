@@ -3,8 +3,8 @@ import asyncio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from pipeline.serve.tools import create_tools
-from pipeline.serve.watch import Watcher
+from raisebook.serve.tools import create_tools
+from raisebook.serve.watch import Watcher
 from tests.serve.sample import RAISED, STACK, TRACEBACK
 from tests.support import COMMAND, REPO, ROOT
 

@@ -5,10 +5,10 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx2
 import pytest
 
-from pipeline.cli import main
-from pipeline.errors import RaisebookError
-from pipeline.serve.pages.site import Site
-from pipeline.serve.watch import Watcher
+from raisebook.cli import main
+from raisebook.errors import RaisebookError
+from raisebook.serve.pages.site import Site
+from raisebook.serve.watch import Watcher
 from tests.serve.sample import LABEL, NEWER, TRACEBACK, serving
 from tests.support import REPO, build_dataset
 

@@ -6,14 +6,14 @@ from xml.etree import ElementTree
 
 import pytest
 
-from pipeline.cli import main
-from pipeline.dataset.locate import find_built
-from pipeline.diff.compare import diff_folders
-from pipeline.diff.saved import save
-from pipeline.errors import RaisebookError
-from pipeline.serve import static
-from pipeline.serve.folder import LEDGER, SiteFolder
-from pipeline.serve.pages import book
+from raisebook.cli import main
+from raisebook.dataset.locate import find_built
+from raisebook.diff.compare import diff_folders
+from raisebook.diff.saved import save
+from raisebook.errors import RaisebookError
+from raisebook.serve import static
+from raisebook.serve.folder import LEDGER, SiteFolder
+from raisebook.serve.pages import book
 from tests.serve.sample import STACK
 from tests.support import REPO, contents_of, raisebook
 

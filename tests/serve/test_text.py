@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.serve.pages import highlight, text
-from pipeline.serve.pages.groups import FACETS, grouped
+from raisebook.serve.pages import highlight, text
+from raisebook.serve.pages.groups import FACETS, grouped
 
 PIECES = [
     "<b>",

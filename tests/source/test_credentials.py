@@ -9,10 +9,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from pipeline.errors import RaisebookError
-from pipeline.source.open import open_source
-from pipeline.source.origin import Origin
-from pipeline.source.redact import redact
+from raisebook.errors import RaisebookError
+from raisebook.source.open import open_source
+from raisebook.source.origin import Origin
+from raisebook.source.redact import redact
 from tests.support import LIBRARY, REPO, GitRepo, contents_of
 
 USER, PASSWORD = "builder7", "hush-4711"

@@ -3,11 +3,11 @@ from pathlib import Path
 
 import pytest
 
-from pipeline.errors import RaisebookError
-from pipeline.source.commits import resolve
-from pipeline.source.open import open_source
-from pipeline.source.origin import Origin
-from pipeline.source.releases import tagged_releases
+from raisebook.errors import RaisebookError
+from raisebook.source.commits import resolve
+from raisebook.source.open import open_source
+from raisebook.source.origin import Origin
+from raisebook.source.releases import tagged_releases
 from tests.support import LIBRARY, REPO, GitRepo, contents_of
 
 

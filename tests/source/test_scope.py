@@ -1,8 +1,8 @@
 import pytest
 
-from pipeline.errors import RaisebookError
-from pipeline.source.files import SourceFile
-from pipeline.source.scope import split_scope
+from raisebook.errors import RaisebookError
+from raisebook.source.files import SourceFile
+from raisebook.source.scope import split_scope
 
 
 def split(paths, include=(), exclude=(), all_shipped=False):

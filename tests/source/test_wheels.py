@@ -1,9 +1,9 @@
 import pytest
 
-from pipeline.errors import RaisebookError
-from pipeline.source.open import open_source
-from pipeline.source.origin import Origin
-from pipeline.source.releases import index_releases
+from raisebook.errors import RaisebookError
+from raisebook.source.open import open_source
+from raisebook.source.origin import Origin
+from raisebook.source.releases import index_releases
 from tests.support import REPO, GitRepo
 from tests.support.wheels import use_index, write_wheel
 

@@ -7,9 +7,9 @@ import subprocess
 import sys
 from pathlib import Path
 
-from pipeline.source.files import SourceFile, SourceTree
-from pipeline.source.origin import Origin
-from pipeline.source.scope import split_scope
+from raisebook.source.files import SourceFile, SourceTree
+from raisebook.source.origin import Origin
+from raisebook.source.scope import split_scope
 from tests.support.library import LIBRARY, REPO
 
 __all__ = [
@@ -25,7 +25,7 @@ __all__ = [
 ]
 
 ROOT = Path(__file__).parents[2]
-COMMAND = [sys.executable, "-m", "pipeline"]
+COMMAND = [sys.executable, "-m", "raisebook"]
 FIRST_COMMIT_TIME = 1_750_000_000
 
 
@@ -79,7 +79,7 @@ class GitRepo:
 
 def build_dataset(tmp_path, files=LIBRARY, tag=None, repo=REPO):
     """Commits `files` to tmp_path/source and builds that commit into tmp_path/out."""
-    from pipeline.build import BuildRequest, build
+    from raisebook.build import BuildRequest, build
 
     source = GitRepo(tmp_path / "source")
     sha = source.commit(files, tag)

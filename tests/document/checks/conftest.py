@@ -2,12 +2,12 @@ from dataclasses import replace
 
 import pytest
 
-from pipeline.document.checks import Checker
-from pipeline.evidence.gather import gather
-from pipeline.extract.file import file_facts
-from pipeline.extract.run import Extracted
-from pipeline.profiles import profile_for
-from pipeline.profiles.jax.conventions import UNKNOWN_DTYPES
+from raisebook.document.checks import Checker
+from raisebook.evidence.gather import gather
+from raisebook.extract.file import file_facts
+from raisebook.extract.run import Extracted
+from raisebook.profiles import profile_for
+from raisebook.profiles.jax.conventions import UNKNOWN_DTYPES
 
 LOOM = {
     "loom/__init__.py": """\

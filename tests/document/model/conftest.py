@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from pipeline.catalog.store import Store
-from pipeline.document.model import batch, direct
-from pipeline.document.settings import ModelSettings
-from pipeline.document.stage import document
-from pipeline.profiles import profile_for
+from raisebook.document.model import batch, direct
+from raisebook.document.settings import ModelSettings
+from raisebook.document.stage import document
+from raisebook.profiles import profile_for
+from raisebook.store.database import Store
 from tests.document.model.inputs import findings_of
 from tests.document.model.server import ModelServer
 from tests.support import LIBRARY, REPO, GitRepo

@@ -4,9 +4,9 @@ from functools import cache
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pipeline.evidence.gather import gather
-from pipeline.extract.run import extract
-from pipeline.profiles import profile_for
+from raisebook.evidence.gather import gather
+from raisebook.extract.run import extract
+from raisebook.profiles import profile_for
 from tests.support import REPO, source_tree
 
 

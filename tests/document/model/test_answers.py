@@ -4,8 +4,8 @@ import re
 
 import pytest
 
-from pipeline.document.checks import wording
-from pipeline.document.model import writing
+from raisebook.document.checks import wording
+from raisebook.document.model import writing
 from tests.document.model.inputs import entry_for, findings_of, unwritten
 from tests.document.model.server import completion, well
 from tests.support import LIBRARY

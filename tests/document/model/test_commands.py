@@ -8,8 +8,8 @@ import time
 
 import pytest
 
-from pipeline.cli import main
-from pipeline.document.settings import DEFAULT_MODEL
+from raisebook.cli import main
+from raisebook.document.settings import DEFAULT_MODEL
 from tests.document.model.inputs import many_errors
 from tests.document.model.server import completion, failure, well
 from tests.support import COMMAND, REPO, ROOT, contents_of
@@ -37,7 +37,7 @@ def test_a_key_alone_sends_only_jax(project, server, monkeypatch):
 
 
 def test_with_no_model_the_client_is_not_imported_and_the_summary_says_how(project):
-    script = "import sys; from pipeline.cli import main; main(sys.argv[1:]); print('openai' in sys.modules)"
+    script = "import sys; from raisebook.cli import main; main(sys.argv[1:]); print('openai' in sys.modules)"
     done = subprocess.run(
         [sys.executable, "-c", script, *project.words("build")], capture_output=True, text=True
     )

@@ -2,8 +2,8 @@
 
 import pytest
 
-from pipeline.document.model.endpoint import Endpoint
-from pipeline.errors import RaisebookError
+from raisebook.document.model.endpoint import Endpoint
+from raisebook.errors import RaisebookError
 from tests.document.model.inputs import findings_of, many_errors, unwritten
 from tests.document.model.server import completion, failure, well
 from tests.support import LIBRARY

@@ -7,8 +7,8 @@ import time
 
 import pytest
 
-from pipeline.document.model.inquiry import LONGEST_USELESS_RUN
-from pipeline.errors import RaisebookError
+from raisebook.document.model.scheduler import LONGEST_USELESS_RUN
+from raisebook.errors import RaisebookError
 from tests.document.model.inputs import entry_for, many_errors, unwritten
 from tests.document.model.server import Response, completion, failure, well
 

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from pipeline.cli import main
+from raisebook.cli import main
 from tests.support import REPO
 
 pytestmark = pytest.mark.live

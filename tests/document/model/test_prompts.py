@@ -4,11 +4,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 from markdown_it import MarkdownIt
 
-from pipeline.document.model.answer import RESPONSE_FORMAT, read_answers
-from pipeline.document.model.ledger import Question
-from pipeline.document.model.prompt import Prompter
-from pipeline.document.settings import ModelSettings
-from pipeline.profiles import profile_for
+from raisebook.document.model.answer import RESPONSE_FORMAT, read_answers
+from raisebook.document.model.answer_cache import Question
+from raisebook.document.model.prompt import Prompter
+from raisebook.document.settings import ModelSettings
+from raisebook.profiles import profile_for
 from tests.document.model.inputs import findings_of
 from tests.document.model.server import Call, answer
 from tests.support import LIBRARY, REPO

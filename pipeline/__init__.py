@@ -1,1 +1,0 @@
-"""raisebook: a catalogue of every error that a Python library can raise."""

@@ -1,1 +1,0 @@
-"""The DuckDB store, and the export of a dataset folder."""

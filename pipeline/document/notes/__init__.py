@@ -1,6 +1,0 @@
-"""Notes: Markdown files that each document one error, with an example that can be run."""
-
-from pipeline.document.notes.apply import apply_notes
-from pipeline.document.notes.match import match_notes
-
-__all__ = ["apply_notes", "match_notes"]

@@ -1,0 +1,3 @@
+from raisebook.cli import main
+
+raise SystemExit(main())

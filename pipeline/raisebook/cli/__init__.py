@@ -1,0 +1,53 @@
+"""The `raisebook` command. Each subcommand is a module with `configure(parser)` and `run(args)`."""
+
+import argparse
+import importlib
+import os
+import sys
+
+from raisebook import __version__
+from raisebook.errors import EXIT_DONE, EXIT_FAILED, EXIT_INTERRUPTED, RaisebookError
+
+COMMANDS = {
+    "build": "catalogue one commit or release",
+    "lookup": "find the record for a pasted error",
+    "diff": "list the errors that changed between two versions",
+    "history": "show when an error was seen, and its earlier wordings",
+    "backfill": "catalogue a range of releases, for their history",
+    "update": "build what is new on a branch or among the releases",
+    "prune": "delete old dataset folders, keeping answers and history",
+    "serve": "serve the pages and the JSON API",
+    "site": "write the pages as static files",
+    "mcp": "serve lookup to an MCP client on stdio",
+    "verify": "run the examples against the real library",
+    "note": "start a note, or bind it to its error again",
+    "prompt": "print the request that a model gets for a record",
+    "schemas": "write or check the JSON Schemas",
+}
+
+
+def main(argv: list[str] | None = None) -> int:
+    words = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(prog="raisebook", description="Catalogue a Python library's errors.")
+    parser.add_argument("--version", action="version", version=f"raisebook {__version__}")
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=summary.capitalize() + ".")
+        if words[:1] == [name]:  # Importing only this command keeps start-up short.
+            module = importlib.import_module(f"raisebook.cli.{name}")
+            module.configure(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(words)
+    try:
+        code: int = args.run(args)
+        sys.stdout.flush()
+    except BrokenPipeError:  # The reader, such as `head`, has had enough.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return EXIT_DONE
+    except (RaisebookError, OSError) as error:
+        print(f"raisebook: {error}", file=sys.stderr)
+        return EXIT_FAILED
+    except KeyboardInterrupt:
+        print("raisebook: interrupted", file=sys.stderr)
+        return EXIT_INTERRUPTED
+    return code

@@ -1,0 +1,43 @@
+import re
+from argparse import ArgumentParser, Namespace
+
+from raisebook.cli.options import add_dataset
+from raisebook.errors import EXIT_DONE, EXIT_NEGATIVE, RaisebookError
+from raisebook.progress import say
+
+
+def configure(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "id", metavar="ID", help="a record's present or former id, or its first 6 or more digits"
+    )
+    parser.add_argument("--json", action="store_true", help="print a JSON list")
+    add_dataset(parser)
+    parser.epilog = (
+        "Without --dataset it reads the newest version built, whose history covers all the others."
+    )
+
+
+def run(args: Namespace) -> int:
+    import json
+
+    from raisebook.dataset.locate import locate
+    from raisebook.dataset.read import Dataset
+    from raisebook.dataset.versions import built_in_order, version_of
+    from raisebook.diff.timeline import as_text, timelines
+
+    wanted = args.id.strip().lower()
+    if not re.fullmatch(r"[0-9a-f]{6,16}", wanted):
+        raise RaisebookError(
+            f"{args.id!r} is not an id, which has 16 hex digits. `raisebook lookup` finds one."
+        )
+    dataset = Dataset(locate(args.dataset, args.out, args.repo))
+    if not args.dataset:
+        dataset = Dataset(built_in_order(args.out, dataset.manifest["repo"])[-1])
+    found = timelines(dataset, wanted)
+    if args.json:
+        print(json.dumps(found, indent=2))
+    elif found:
+        print("\n\n".join(map(as_text, found)))
+    if not found:
+        say(f"No version up to {version_of(dataset.manifest).label} that was built has the id {wanted}.")
+    return EXIT_DONE if found else EXIT_NEGATIVE

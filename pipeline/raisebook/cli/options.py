@@ -1,0 +1,83 @@
+"""Options that several commands share."""
+
+import os
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
+
+from raisebook.dataset.locate import DEFAULT_OUT
+from raisebook.profiles import DEFAULT_REPO
+from raisebook.source.origin import Origin
+
+
+def add_out(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--out",
+        type=user_path,
+        default=DEFAULT_OUT,
+        metavar="DIR",
+        help="the folder of the store and the datasets (default: %(default)s)",
+    )
+
+
+def add_repo(parser: ArgumentParser, default: str | None = DEFAULT_REPO) -> None:
+    parser.add_argument(
+        "--repo", default=default, metavar="OWNER/NAME", help=f"whose errors (default: {DEFAULT_REPO})"
+    )
+
+
+def add_dataset(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--dataset", type=user_path, metavar="DIR", help="a dataset folder (default: the latest under --out)"
+    )
+    add_out(parser)
+    add_repo(parser, default=None)
+
+
+def add_source(parser: ArgumentParser) -> None:
+    add_repo(parser)
+    add_out(parser)
+    parser.add_argument(
+        "--source", metavar="URL_OR_PATH", help="a git remote or local clone (default: the repo on GitHub)"
+    )
+    parser.add_argument(
+        "--distribution", metavar="NAME", help="the name on the package index (default: the repo's name)"
+    )
+    for option, effect in (("--include", "catalogue only"), ("--exclude", "leave out")):
+        parser.add_argument(
+            option,
+            action="append",
+            default=[],
+            metavar="GLOB",
+            help=f"{effect} these files, written as in .gitignore; may be repeated",
+        )
+
+
+def add_version(parser: ArgumentParser) -> None:
+    version = parser.add_mutually_exclusive_group()
+    version.add_argument("--sha", metavar="REF", help="read from git: a full or short SHA, a tag or a branch")
+    version.add_argument(
+        "--release",
+        metavar="X",
+        help="read a wheel from the package index (default: JAX's pinned release; with --source or another "
+        "--repo, the default branch)",
+    )
+
+
+def add_notes(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--notes",
+        type=user_path,
+        action="append",
+        default=[],
+        metavar="DIR",
+        help="a folder of your own notes; may be repeated",
+    )
+
+
+def origin_of(args: Namespace) -> Origin:
+    return Origin(args.repo, args.source, tuple(args.include), tuple(args.exclude), args.distribution)
+
+
+def user_path(text: str) -> Path:
+    # A shell leaves `--out=~/errors` as it is. Unlike pathlib's, this call accepts an unknown `~name`.
+    return Path(os.path.expanduser(text))  # noqa: PTH111

@@ -1,0 +1,67 @@
+import argparse
+import json
+from dataclasses import replace
+
+from raisebook.cli.options import add_source, add_version, origin_of
+from raisebook.document.settings import DEFAULT_MODEL, ModelSettings
+from raisebook.errors import EXIT_DONE, RaisebookError
+from raisebook.source.origin import Origin
+
+
+def configure(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("ids", nargs="+", metavar="ID", help="a record's id; several share one request")
+    add_version(parser)
+    add_source(parser)
+    parser.add_argument(
+        "--model", default=DEFAULT_MODEL, metavar="NAME", help="the model to name in the JSON"
+    )
+    parser.add_argument("--json", action="store_true", help="print the request's body as it would be sent")
+    parser.epilog = "With no --sha or --release, the version is that of the latest dataset. Nothing is sent."
+
+
+def run(args: argparse.Namespace) -> int:
+    from raisebook.build import analyse
+    from raisebook.dataset.locate import cache_folder
+    from raisebook.document.model.answer import LABELS
+    from raisebook.document.model.answer_cache import Question
+    from raisebook.document.model.prompt import Prompter
+    from raisebook.source.open import open_source
+    from raisebook.store.database import Store
+
+    ids = list(dict.fromkeys(word.strip().lower() for word in args.ids))
+    if len(ids) > len(LABELS):
+        raise RaisebookError(f"a request holds at most {len(LABELS)} records")
+    origin, ref, release = _version(args)
+    with Store(args.out) as store, open_source(origin, cache_folder(store.out), ref, release) as snapshot:
+        findings = analyse(snapshot, store.out)
+    by_id = {finding.id: finding for finding in findings.errors}
+    if unknown := [word for word in ids if word not in by_id]:
+        raise RaisebookError(
+            f"{origin.repo} at {snapshot.sha[:10]} has no record {unknown[0]!r}. Try `raisebook lookup`."
+        )
+    prompter = Prompter(findings.library, origin.profile, args.model, ModelSettings())
+    request = prompter.request([Question(by_id[word]) for word in ids])
+    if args.json:
+        print(json.dumps(request.body, indent=2))
+    else:
+        print(f"--- system ---\n{request.system}\n--- user ---\n{request.evidence}", end="")
+    return EXIT_DONE
+
+
+def _version(args: argparse.Namespace) -> tuple[Origin, str | None, str | None]:
+    from raisebook.dataset.locate import latest_folder
+    from raisebook.dataset.read import Dataset
+
+    origin = origin_of(args)
+    if args.sha or args.release or not (latest := latest_folder(args.out, origin.repo)):
+        return origin, args.sha, args.release
+    manifest = Dataset(latest).manifest
+    origin = replace(
+        origin,
+        include=origin.include or tuple(manifest["scope"]["include"]),
+        exclude=origin.exclude or tuple(manifest["scope"]["exclude"]),
+        distribution=origin.distribution or manifest["distribution"],
+    )
+    if manifest["sourceKind"] == "wheel":
+        return origin, None, manifest["release"]
+    return origin, manifest["commit"], None

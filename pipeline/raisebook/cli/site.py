@@ -1,0 +1,36 @@
+import re
+from argparse import ArgumentParser, ArgumentTypeError, Namespace
+
+from raisebook.cli.options import add_dataset, user_path
+from raisebook.errors import EXIT_DONE
+from raisebook.progress import say
+
+
+def configure(parser: ArgumentParser) -> None:
+    add_dataset(parser)
+    parser.add_argument(
+        "--to", type=user_path, metavar="DIR", help="where to write (default: .site under --out)"
+    )
+    parser.add_argument(
+        "--base-url", type=_base_url, metavar="URL", help="where the site will be, for the sitemap"
+    )
+
+
+def run(args: Namespace) -> int:
+    from raisebook.serve.static import write_site
+    from raisebook.serve.watch import Watcher
+
+    target = args.to or args.out / ".site"
+    shelf = Watcher(args.dataset, args.out, args.repo).shelf()
+    pages = write_site(shelf, target, args.base_url or "/")
+    say(f"Wrote {pages:,} pages, which quote the source of {', '.join(v.repo for v in shelf.volumes)}.")
+    if not args.base_url:
+        say("The sitemap has paths only. Search engines need whole URLs: give --base-url when you publish.")
+    print(target)
+    return EXIT_DONE
+
+
+def _base_url(text: str) -> str:
+    if not re.fullmatch(r"https?://[^\s/?#@]+(/[^\s?#]*)?", text):
+        raise ArgumentTypeError("give a URL such as https://example.org/errors/, with no query or password")
+    return text.rstrip("/") + "/"

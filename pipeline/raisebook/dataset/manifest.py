@@ -1,0 +1,74 @@
+"""manifest.json."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field, with_config
+from typing_extensions import TypedDict
+
+from raisebook.dataset.authorship import ModelUsage
+from raisebook.dataset.record import CLOSED, Instant, Sha
+
+SourceKind = Literal["git", "wheel"]
+
+
+class Scope(TypedDict):
+    """The globs that chose the files. With no `include`, the repository's packages were found."""
+
+    include: list[str]
+    exclude: list[str]
+
+
+class Licence(TypedDict):
+    """The terms of the upstream code that the records quote."""
+
+    name: str | None  # As the package's metadata declares it.
+    filePath: str | None
+    text: str | None
+
+
+class Counts(TypedDict):
+    files: int
+    testFiles: int  # 0 for a wheel that ships no tests: its records then link to none.
+    records: int
+    sites: int
+    skipped: int
+    provenance: dict[str, int]
+
+
+class Unread(TypedDict):
+    """A file, or part of one, that could not be read."""
+
+    filePath: str
+    lineNumber: int
+    reason: str
+
+
+class Description(TypedDict):
+    """What a build knows of a dataset before it is exported."""
+
+    repo: str
+    commit: Sha
+    committedAt: Instant  # For a wheel that names its own commit, when the wheel was made.
+    commitRank: int  # Orders commits that were made in the same second.
+    release: str | None
+    distribution: str  # The library's name on the package index.
+    sourceKind: SourceKind
+    scope: Scope
+    counts: Counts
+    problems: list[Unread]
+    noteProblems: list[str]  # Notes that were not applied, or lost a field to a check.
+    modelUsage: ModelUsage | None
+    licence: Licence
+
+
+class Versions(TypedDict):
+    formatVersion: Literal[1]  # Of the folder as a whole.
+    schemaVersion: Literal[2]  # Of the records.
+    datasetVersion: Instant
+
+
+@with_config(CLOSED)
+class Manifest(Versions, Description):
+    """What a dataset folder was made from, and the SHA-256 of each of its other files."""
+
+    files: dict[str, Annotated[str, Field(pattern=r"^[0-9a-f]{64}$")]]

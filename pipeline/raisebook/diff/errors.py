@@ -1,0 +1,98 @@
+"""The facts of an error that comparing versions needs."""
+
+import re
+
+from msgspec import Struct
+
+from raisebook.dataset.read import ERRORS, EVIDENCE, Dataset
+from raisebook.evidence.finding import NO_MESSAGE_PATTERN
+
+VALUE = "\0"
+_CAPTURE = re.compile(r"\(\.[+*]\?\)")
+_SITE_KEYS = {"path": "filePath", "line": "lineNumber", "passes_on": "passesOn"}
+
+
+class Site(Struct, frozen=True, gc=False, rename=_SITE_KEYS):
+    path: str
+    line: int
+    function: str
+    guards: tuple[str, ...]
+    passes_on: bool = False  # A helper's `raise`, which many errors share.
+
+
+class Error(Struct, frozen=True, gc=False, array_like=True):
+    """The store keeps these, so a new field goes last and has a default."""
+
+    id: str
+    error_class: str | None
+    message: str
+    pattern: str
+    path: str
+    sites: tuple[Site, ...]
+    values: tuple[str, ...] = ()  # Each placeholder's expression.
+    source: str = ""
+    source_start: int = 1
+    apis: tuple[str, ...] = ()
+    bases: tuple[str, ...] = ()
+
+    @property
+    def text(self) -> str:
+        """The message's fixed text as its pattern spells it, with VALUE for each placeholder."""
+        return "" if self.pattern == NO_MESSAGE_PATTERN else _CAPTURE.sub(VALUE, self.pattern)
+
+    def lines_around(self, site: Site, reach: int) -> tuple[list[str], list[str]]:
+        """The source above a statement, and from it on, as far as the record quotes it."""
+        lines = self.source.split("\n")
+        at = site.line - self.source_start
+        if site.path != self.path or not 0 <= at < len(lines):
+            return [], []
+        return lines[max(0, at - reach) : at], lines[at : at + reach + 1]
+
+
+class _Record(Struct, gc=False, rename="camel"):
+    id: str
+    error_class: str | None
+    error_message: str
+    message_pattern: str
+    file_path: str
+    source_code: str
+    source_code_start: int
+
+
+class _RecordLine(Struct, gc=False):
+    record: _Record
+
+
+class _Value(Struct, gc=False):
+    expression: str
+
+
+class _Api(Struct, gc=False):
+    name: str
+
+
+class _Evidence(Struct, gc=False, rename="camel"):
+    sites: tuple[Site, ...]
+    values: list[_Value]
+    public_apis: list[_Api]
+    class_bases: tuple[str, ...]
+
+
+def read_errors(dataset: Dataset) -> list[Error]:
+    records = [line.record for line in dataset.lines(ERRORS, _RecordLine)]
+    return [
+        Error(
+            record.id,
+            record.error_class,
+            record.error_message,
+            record.message_pattern,
+            record.file_path,
+            evidence.sites,
+            tuple([value.expression for value in evidence.values]),
+            record.source_code,
+            record.source_code_start,
+            tuple([api.name for api in evidence.public_apis]),
+            evidence.class_bases,
+        )
+        for record, evidence in zip(records, dataset.lines(EVIDENCE, _Evidence), strict=True)
+    ]

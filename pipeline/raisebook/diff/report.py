@@ -1,0 +1,78 @@
+"""What the text and the Markdown reports both say."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Iterator
+from itertools import groupby
+from typing import TYPE_CHECKING
+
+from raisebook.dataset.conditions import tokens
+from raisebook.diff.compare import sides_of
+
+if TYPE_CHECKING:
+    from raisebook.dataset.history import Wording
+    from raisebook.diff.shapes import Change, Check, Diff, Side
+
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+
+
+def visible(text: str) -> str:
+    """On one line, and with nothing that a terminal would obey."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def in_words(kind: str) -> str:
+    return kind.replace("-", " ")
+
+
+def tally(diff: Diff) -> str:
+    counts = [f"{count:,} {in_words(kind)}" for kind, count in diff["counts"].items() if count]
+    return ", ".join(counts) or "no changes"
+
+
+def check_tally(check: Check, diff: Diff) -> str:
+    certain = sum(broken["certain"] for broken in check["broken"])
+    return (
+        f"Files read: {check['files']:,}. Expected messages: {check['expectations']:,}. "
+        f"Matching an error of {diff['old']['version']}: {check['matched']:,}. "
+        f"At {diff['new']['version']}, {certain:,} will break and {len(check['broken']) - certain:,} may."
+    )
+
+
+def sections(diff: Diff) -> Iterator[tuple[str, list[Change]]]:
+    for kind, group in groupby(diff["changes"], key=lambda change: change["kind"]):
+        changes = list(group)
+        yield f"{in_words(kind).capitalize()} ({len(changes):,})", changes
+
+
+def place(side: Side) -> str:
+    return f"{side['filePath']}:{side['lineNumber']}"
+
+
+def ids(change: Change) -> str:
+    return " -> ".join(dict.fromkeys(filter(None, (change["oldId"], change["newId"]))))
+
+
+def headline(side: Side | Wording) -> str:
+    return ": ".join(filter(None, (side["errorClass"], side["errorMessage"])))
+
+
+def changed_conditions(change: Change) -> tuple[str, str]:
+    """The old and the new conditions, with `...` for what both have."""
+    old, new = (
+        {tuple(map(tokens, guards)): guards for guards in side["conditions"]} for side in sides_of(change)
+    )
+    lost = [guards for key, guards in old.items() if key not in new]
+    gained = [guards for key, guards in new.items() if key not in old]
+    shared = set.intersection(*map(set, lost + gained)) if lost and gained else set()
+    unchanged = ["..."] if len(lost) < len(old) else []
+    before, after = (
+        " | ".join(unchanged + [_conjunction(guards, shared) for guards in side]) for side in (lost, gained)
+    )
+    return before, after
+
+
+def _conjunction(guards: list[str], shared: set[str]) -> str:
+    kept = ["..." if guard in shared and guard != guards[-1] else guard for guard in guards]
+    return "; ".join(guard for guard, _ in groupby(kept)) or "always"

@@ -1,0 +1,83 @@
+"""The JSON form of a diff."""
+
+from typing import Literal
+
+from pydantic import with_config
+from typing_extensions import TypedDict
+
+from raisebook.dataset.record import CLOSED, Line, RecordId, Sha
+from raisebook.diff.kinds import Kind
+
+
+@with_config(CLOSED)
+class Version(TypedDict):
+    repo: str
+    commit: Sha
+    release: str | None
+    version: str  # The release, or else the short SHA.
+
+
+@with_config(CLOSED)
+class Side(TypedDict):
+    """An error as one version has it."""
+
+    errorClass: str | None
+    errorMessage: str
+    filePath: str
+    lineNumber: Line
+    function: str
+    conditions: list[list[str]]  # Each statement's guards, outermost first.
+    publicApis: list[str]
+
+
+@with_config(CLOSED)
+class Change(TypedDict):
+    """An id is in several changes where messages were merged or split."""
+
+    kind: Kind  # The first of `kinds`.
+    kinds: list[Kind]
+    oldId: RecordId | None
+    newId: RecordId | None
+    old: Side | None
+    new: Side | None
+
+
+@with_config(CLOSED)
+class Equivalent(TypedDict):
+    """An error whose id changed though nothing did for a user, as when a placeholder is renamed."""
+
+    oldId: RecordId
+    newId: RecordId
+
+
+@with_config(CLOSED)
+class Broken(TypedDict):
+    """A downstream test that expects an error which the new version no longer raises."""
+
+    filePath: str
+    lineNumber: Line
+    test: str
+    pattern: str
+    certain: bool  # False if the test may be of another error, or its text may still be raised.
+    changes: list[Change]
+
+
+@with_config(CLOSED)
+class Check(TypedDict):
+    files: int
+    expectations: int
+    matched: int  # Those that match an error of the old version.
+    broken: list[Broken]
+
+
+@with_config(CLOSED)
+class Diff(TypedDict):
+    """The errors that changed between two versions."""
+
+    formatVersion: Literal[1]
+    old: Version
+    new: Version
+    counts: dict[Kind, int]  # Of the changes, by `kind`.
+    changes: list[Change]
+    equivalent: list[Equivalent]
+    check: Check | None  # Only with `--check`.

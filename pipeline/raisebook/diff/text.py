@@ -1,0 +1,107 @@
+"""Reports for a terminal."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from raisebook.diff import report
+from raisebook.diff.compare import sides_of
+from raisebook.diff.report import visible
+from raisebook.diff.words import word_diff
+
+if TYPE_CHECKING:
+    from raisebook.diff.shapes import Change, Check, Diff
+
+_SGR = {"title": "1", "quiet": "2", "old": "31", "new": "32", "old word": "31;7", "new word": "32;7"}
+_SIGNS = {"old": "-", "new": "+"}
+
+
+class Pen:
+    """Without colour, changed words are marked `[-old-]` and `[+new+]`."""
+
+    def __init__(self, colour: bool) -> None:
+        self.colour = colour
+
+    def write(self, text: str, style: str) -> str:
+        return f"\x1b[{_SGR[style]}m{visible(text)}\x1b[0m" if self.colour else visible(text)
+
+    def line(self, side: str, text: str) -> str:
+        return self.write(f"{_SIGNS[side]} {text}", side)
+
+    def compared(self, old: str, new: str) -> list[str]:
+        if old == new:
+            return ["  " + visible(old)]
+        parts = word_diff(old, new)
+        return [
+            self.line(side, "")
+            + "".join(
+                self.write(text, side) if owner == "same" else self._changed(text, side)
+                for owner, text in parts
+                if owner in ("same", side)
+            )
+            for side in _SIGNS
+        ]
+
+    def _changed(self, text: str, side: str) -> str:
+        return (
+            self.write(text, f"{side} word")
+            if self.colour
+            else f"[{_SIGNS[side]}{visible(text)}{_SIGNS[side]}]"
+        )
+
+
+def as_text(diff: Diff, pen: Pen) -> str:
+    old, new = diff["old"], diff["new"]
+    title = f"{new['repo']} {old['version']} -> {new['version']}"
+    lines = _check(diff["check"], diff, title, pen) if diff["check"] else _changes(diff, title, pen)
+    return "\n".join(lines) + "\n"
+
+
+def _changes(diff: Diff, title: str, pen: Pen) -> Iterator[str]:
+    yield pen.write(f"{title}: {report.tally(diff)}", "title")
+    for heading, changes in report.sections(diff):
+        yield "\n" + pen.write(heading, "title")
+        for change in changes:
+            yield from _change(change, pen)
+    if diff["equivalent"]:
+        yield "\n" + pen.write(f"Unchanged, under a new id ({len(diff['equivalent']):,})", "title")
+        yield from (
+            pen.write(f"  {pair['oldId']} -> {pair['newId']}", "quiet") for pair in diff["equivalent"]
+        )
+
+
+def _change(change: Change, pen: Pen) -> Iterator[str]:
+    sides = sides_of(change)
+    places = " -> ".join(map(report.place, sides if "moved" in change["kinds"] else sides[-1:]))
+    also = "".join(f", {report.in_words(kind)}" for kind in change["kinds"][1:])
+    yield visible(f"  {places} in {sides[-1]['function']}{also}  ") + pen.write(report.ids(change), "quiet")
+    if len(sides) == 1:
+        body = [pen.line("old" if change["old"] else "new", report.headline(sides[0]))]
+    elif {"reworded", "class-changed"}.isdisjoint(change["kinds"]):
+        body = ["  " + visible(report.headline(sides[-1]))]
+    else:
+        body = pen.compared(*map(report.headline, sides))
+    if "condition-changed" in change["kinds"]:
+        body += pen.compared(*(f"when {condition}" for condition in report.changed_conditions(change)))
+    yield from (f"    {line}" for line in body)
+
+
+def _check(check: Check, diff: Diff, title: str, pen: Pen) -> Iterator[str]:
+    yield pen.write(f"{title}: upgrade check", "title")
+    for broken in check["broken"]:
+        verdict = "will break" if broken["certain"] else "may break"
+        yield "\n" + pen.write(
+            f"{broken['filePath']}:{broken['lineNumber']}: {broken['test']} {verdict}", "title"
+        )
+        yield visible(f"  expects  {broken['pattern']}")
+        for change in broken["changes"]:
+            old, new = change["old"], change["new"]
+            if old:
+                yield pen.write(f"  was      {report.headline(old)}", "old")
+            if new:
+                yield pen.write(f"  is now   {report.headline(new)}", "new")
+            else:
+                yield "  is now   removed"
+            yield pen.write(f"           {report.place(sides_of(change)[-1])}  {report.ids(change)}", "quiet")
+    yield "\n" + visible(report.check_tally(check, diff))

@@ -1,0 +1,189 @@
+"""Sends requests through the Batch API, and picks up batches that an earlier run left."""
+
+from __future__ import annotations
+
+import asyncio
+import uuid
+from typing import TYPE_CHECKING, Any
+
+import msgspec
+import openai
+from pydantic import BaseModel, ValidationError
+
+from raisebook.document.model.answer_cache import Writer
+from raisebook.document.model.completion import Completion
+from raisebook.errors import RaisebookError
+from raisebook.progress import say
+from raisebook.store.answers import Batch, add_batch, close_batch, confirm_batch, open_batches
+
+if TYPE_CHECKING:
+    from raisebook.document.model.prompt import Request
+    from raisebook.document.model.scheduler import RequestScheduler
+    from raisebook.store.database import Store
+
+MOST_REQUESTS = 50_000
+MOST_BYTES = 190_000_000
+MOST_ROUNDS = 4  # Each may take a day.
+FIRST_POLL = 0.5
+SLOWEST_POLL = 60
+ENDED = ("completed", "failed", "expired", "cancelled")
+
+
+class _Response(BaseModel):
+    status_code: int
+    body: dict[str, Any] | None = None
+
+
+class _Result(BaseModel):
+    custom_id: str
+    response: _Response | None = None
+
+
+class Batches:
+    def __init__(
+        self, scheduler: RequestScheduler, client: openai.AsyncOpenAI, store: Store, repo: str
+    ) -> None:
+        self._scheduler, self._store, self._repo = scheduler, store, repo
+        self._once = client  # Creating a batch must never be repeated blindly.
+        self._client = client.with_options(max_retries=5, timeout=scheduler.settings.timeout)
+
+    async def attach(self) -> None:
+        """Collects earlier runs' batches, so that nothing in them is paid for twice."""
+        for batch in open_batches(self._store, self._repo, self._scheduler.endpoint.name):
+            if batch.batch_id or await self._recover(batch):
+                say(f"Re-attached to batch {batch.batch_id}")
+                await self._collect(batch)
+
+    async def run(self) -> None:
+        """Further batches carry the repairs, and what the cap had no room to set aside for."""
+        scheduler = self._scheduler
+        scheduler.plan(scheduler.settings.group)
+        for _ in range(MOST_ROUNDS):
+            if not (requests := self._fill()):
+                return
+            batch = await self._submit(requests)
+            completions = await self._collect(batch)
+            for name, request in requests.items():
+                completion = completions.get(name)
+                scheduler.release(request, unreported=completion is not None and not completion.reports_usage)
+                if completion is None:
+                    scheduler.give_up(request)
+            scheduler.stop_if_useless()
+            scheduler.plan(
+                max(scheduler.settings.group // 2, 1) if scheduler.troubles else scheduler.settings.group
+            )
+
+    def _fill(self) -> dict[str, Request]:
+        requests: dict[str, Request] = {}
+        size = 0
+        while len(requests) < MOST_REQUESTS and size < MOST_BYTES and (request := self._scheduler.take()):
+            requests[uuid.uuid4().hex] = request
+            size += len(_line("0" * 32, request))
+        return requests
+
+    async def _submit(self, requests: dict[str, Request]) -> Batch:
+        scheduler = self._scheduler
+        content = b"".join(_line(name, request) for name, request in requests.items())
+        file = await self._client.files.create(file=("requests.jsonl", content), purpose="batch")
+        subjects = {
+            name: list(map(scheduler.cache.subject, asked.questions)) for name, asked in requests.items()
+        }
+        batch = Batch(file.id, *scheduler.writer, subjects)
+        add_batch(self._store, self._repo, scheduler.endpoint.name, batch)  # First, in case we die below.
+        try:
+            created = await self._once.batches.create(
+                input_file_id=file.id, endpoint="/v1/chat/completions", completion_window="24h"
+            )
+        except openai.APIStatusError as error:
+            if error.response.is_client_error:  # Refused outright, so there is nothing to look for later.
+                close_batch(self._store, batch)
+            raise
+        batch.batch_id = created.id
+        confirm_batch(self._store, batch)
+        say(f"Submitted batch {created.id}. It is safe to stop: the next run picks it up.")
+        return batch
+
+    async def _recover(self, batch: Batch) -> bool:
+        """Whether the service got a batch whose confirmation we never stored."""
+        async for listed in self._client.batches.list(limit=100):
+            if listed.input_file_id == batch.input_file:
+                batch.batch_id = listed.id
+                confirm_batch(self._store, batch)
+                return True
+        close_batch(self._store, batch)
+        return False
+
+    async def _collect(self, batch: Batch) -> dict[str, Completion]:
+        scheduler = self._scheduler
+        try:
+            ended = await self._wait(batch.batch_id or "")
+            files = [await self._client.files.content(id_) for id_ in _result_files(ended)]
+        except openai.NotFoundError:
+            close_batch(self._store, batch)
+            raise RaisebookError(
+                f"{scheduler.endpoint.name} no longer has batch {batch.batch_id} or its results."
+                " The next run asks about its records again"
+            ) from None
+        responses = _responses(b"\n".join(file.content for file in files))
+        completions: dict[str, Completion] = {}
+        fatal = None
+        with self._store.transaction():
+            for name, subjects in batch.requests.items():
+                if (response := responses.get(name)) is None:
+                    scheduler.troubles[f"no result in a batch that ended as {ended.status}"] += 1
+                    continue
+                try:
+                    completions[name] = Completion.model_validate(response.body)
+                except ValidationError:
+                    error = (response.body or {}).get("error")
+                    fatal = fatal or scheduler.endpoint.fatal(response.status_code, error, batch.model)
+                    scheduler.troubles[scheduler.endpoint.trouble(response.status_code, error)] += 1
+                else:
+                    writer = Writer(batch.model, batch.prompt_version)
+                    scheduler.receive(
+                        scheduler.reply(name, subjects, completions[name], writer), completions[name]
+                    )
+            scheduler.cache.save()
+            close_batch(self._store, batch)
+        if ended.status == "failed":
+            errors = (ended.errors and ended.errors.data) or []
+            cause = scheduler.endpoint.quoted(errors[0].message) if errors else "no cause was given"
+            raise RaisebookError(
+                f"batch {ended.id} failed: {cause}. Run again, with --limit if it was too large"
+            )
+        if fatal:
+            raise fatal
+        return completions
+
+    async def _wait(self, batch_id: str) -> openai.types.Batch:
+        pause, shown = FIRST_POLL, ""
+        while (batch := await self._client.batches.retrieve(batch_id)).status not in ENDED:
+            counts = batch.request_counts
+            state = f"{batch.status}, {counts.completed:,} of {counts.total:,}" if counts else batch.status
+            if state != shown:
+                say(f"Batch {batch_id}: {(shown := state)}")
+            await asyncio.sleep(pause)
+            pause = min(pause * 1.5, SLOWEST_POLL)
+        return batch
+
+
+def _line(name: str, request: Request) -> bytes:
+    line = {"custom_id": name, "method": "POST", "url": "/v1/chat/completions", "body": request.body}
+    return msgspec.json.encode(line) + b"\n"
+
+
+def _result_files(batch: openai.types.Batch) -> list[str]:
+    return [file for file in (batch.error_file_id, batch.output_file_id) if file]
+
+
+def _responses(lines: bytes) -> dict[str, _Response]:
+    """By request. Results come in any order, and a damaged line costs only its own request."""
+    responses = {}
+    for line in lines.splitlines():
+        try:
+            result = _Result.model_validate_json(line)
+        except ValidationError:
+            continue
+        if result.response:
+            responses[result.custom_id] = result.response
+    return responses

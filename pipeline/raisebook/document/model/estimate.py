@@ -1,0 +1,87 @@
+"""What asking the model would cost, worked out without sending anything."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from raisebook.document.model.answer_cache import AnswerCache, Writer
+from raisebook.document.model.plan import grouped, select
+from raisebook.document.model.prompt import PROMPT_VERSION, Prompter
+from raisebook.document.notes import match_notes
+from raisebook.document.settings import DEFAULT_MODEL
+from raisebook.store.answers import Reply, replies
+
+if TYPE_CHECKING:
+    from raisebook.document.settings import ModelSettings
+    from raisebook.evidence.finding import Findings
+    from raisebook.profiles import Profile
+    from raisebook.store.database import Store
+
+ASSUMED_REPLY_TOKENS = 600  # For a record, reasoning included, until this model has replied.
+
+# Splits text about as a byte-pair tokenizer does. The real ones must be downloaded, and differ by model.
+_TOKEN = re.compile(r"[^\w\n]?_?[A-Za-z][a-z]{0,6}|_?[A-Z]{2,4}|\d{1,3}| ?[!-/:-@\[-`{-~]{1,3}\n*|\s+|.")
+
+
+def estimated_tokens(text: str) -> int:
+    return len(_TOKEN.findall(text))
+
+
+def dry_run(
+    findings: Findings,
+    profile: Profile,
+    store: Store,
+    settings: ModelSettings,
+    notes: tuple[Path, ...],
+    prices: Sequence[float] | None,
+    as_json: bool,
+) -> str:
+    writer = Writer(settings.model or DEFAULT_MODEL, PROMPT_VERSION)
+    stored = replies(store, profile.repo)
+    cache = AnswerCache(findings, profile, store, stored)
+    wanted = select(findings.errors, settings, match_notes(findings.errors, profile, notes).by_id)
+    questions = [question for finding in wanted if (question := cache.question(finding, writer))]
+    prompter = Prompter(findings.library, profile, writer.model, settings)
+    requests = [prompter.request(group) for group in grouped(questions, settings.group, settings.max_tokens)]
+    prompt = sum(estimated_tokens(request.prompt) for request in requests)
+    completion = round(
+        len(questions) * _reply_tokens([each for each in stored if each.model == writer.model])
+    )
+    figures = {
+        "model": writer.model,
+        "modelIsOn": settings.model is not None,
+        "records": len(wanted),
+        "recordsStored": len(wanted) - len(questions),
+        "recordsToAsk": len(questions),
+        "requests": len(requests),
+        "promptTokens": prompt,
+        "completionTokens": completion,
+        "maxTokens": settings.max_tokens,
+        "fitsCap": prompt + completion <= settings.max_tokens,
+        "cost": round((prompt * prices[0] + completion * prices[1]) / 1e6, 6) if prices else None,
+    }
+    return json.dumps(figures, indent=2) if as_json else _table(figures)
+
+
+def _reply_tokens(stored: list[Reply]) -> float:
+    counted = [reply for reply in stored if reply.completion_tokens]
+    if not counted:
+        return ASSUMED_REPLY_TOKENS
+    return sum(reply.completion_tokens for reply in counted) / sum(len(reply.subjects) for reply in counted)
+
+
+def _table(figures: dict[str, object]) -> str:
+    rows = {
+        "Model": "{model}" if figures["modelIsOn"] else "{model}, were it turned on",
+        "Records": "{recordsToAsk:,} to ask about, {recordsStored:,} already answered",
+        "Requests": "{requests:,}, and more for answers that fail a check",
+        "Tokens": "about {promptTokens:,} sent and {completionTokens:,} received",
+        "Cap": "{maxTokens:,} tokens"
+        + ("" if figures["fitsCap"] else ": too few, so the likeliest errors go first"),
+        "Cost": "unknown without --prices INPUT OUTPUT" if figures["cost"] is None else "about {cost:,.4f}",
+    }
+    return "\n".join(f"{name:<10}{row.format_map(figures)}" for name, row in rows.items())

@@ -1,0 +1,37 @@
+"""What makes two errors the same for an answer: never a commit, a line or a layout."""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from typing import TYPE_CHECKING
+
+from raisebook.dataset.conditions import conditions_key, tokens
+
+if TYPE_CHECKING:
+    from raisebook.evidence.finding import Finding
+
+TELLING_WORDS = 4
+
+_WORD = re.compile(r"[^\W\d]{2,}")
+_LAYOUT = re.compile(r"""(?m)^\s*r?(\"\"\"|''')(?s:.*?)\1|("[^"\n]*"|'[^'\n]*')|#.*|[\s,()\\]""")
+
+
+def facts_key(finding: Finding) -> str:
+    evidence = finding.evidence
+    # "Not implemented" means one thing in each function, so there the function is among the facts.
+    vague = len(_WORD.findall(finding.pattern)) < TELLING_WORDS
+    facts = (
+        finding.error_class,
+        finding.pattern if finding.evidence["values"] else finding.message,
+        [tokens(value["expression"]) for value in evidence["values"]],
+        conditions_key(evidence["sites"]),
+        sorted(_without_layout(definition["source"]) for definition in evidence["definitions"]),
+        sorted({site["function"].rpartition(".")[2] for site in evidence["sites"]}) if vague else None,
+    )
+    return hashlib.sha256(ascii(facts).encode()).hexdigest()[:24]
+
+
+def _without_layout(source: str) -> str:
+    """Drops docstrings, comments, white space, commas and round brackets, outside strings."""
+    return _LAYOUT.sub(lambda found: f'"{found[2][1:-1]}"' if found[2] else "", source)

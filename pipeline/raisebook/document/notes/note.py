@@ -1,0 +1,43 @@
+"""A note, and the part of it that names its errors."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import msgspec
+
+from raisebook.dataset.record import Strategy
+
+if TYPE_CHECKING:
+    from raisebook.dataset.proof import Example
+    from raisebook.dataset.record import Prose
+
+
+class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """Enough of a record to know it again in another version, without copying its text or code."""
+
+    id: str
+    file: str
+    function: str
+    message: str  # A hash of the pattern.
+    words: str  # The message's longest words, sorted.
+    conditions: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # A hash for each site described.
+
+
+class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    author: Annotated[str, msgspec.Meta(pattern=r"\S")]
+    format: Literal[1] = 1
+    strategy: Strategy | None = None
+    needs: Literal["GPU", "TPU"] | None = None
+    variants: bool = False  # Whether it is true of every wording that its statements can give.
+    errors: tuple[Anchor, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    path: Path
+    header: Header
+    prose: Prose
+    example: Example

@@ -1,0 +1,57 @@
+"""Starting a note from a record, and rewriting the errors that a note names."""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from raisebook.document.notes.text import header_and_body, read_text
+from raisebook.errors import RaisebookError
+from raisebook.runtime.example import model_example
+
+if TYPE_CHECKING:
+    from raisebook.dataset.record import Record
+    from raisebook.document.notes.note import Anchor
+
+_ERRORS = re.compile(r"^[ \t]*(\[\[errors\]\]|errors[ \t]*=)", re.MULTILINE)
+_NO_CODE = "..."  # Fails the checks, so that an unfinished note is reported instead of published.
+
+
+def start_note(path: Path, record: Record) -> None:
+    example = model_example(record["exampleFix"] or _NO_CODE, record["filePath"])
+    sections = {
+        "Meaning": record["documentation"],
+        "Trigger": record["triggerScenarios"],
+        "Causes": record["commonSituations"],
+        "Fixes": "\n".join(f"{n}. {fix}" for n, fix in enumerate(record["solutions"] or [_NO_CODE], 1)),
+        "Before": f"```python\n{example['before'] or _NO_CODE}\n```",
+        "After": f"```python\n{example['after']}\n```",
+    }
+    body = "".join(f"\n## {name}\n\n{text}\n" for name, text in sections.items())
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with path.open("x", encoding="utf-8") as file:
+        file.write(f'+++\nauthor = "unsigned"\n+++\n{body}')
+
+
+def set_errors(path: Path, anchors: Sequence[Anchor]) -> None:
+    """Leaves the rest of the header, and the body, as they are."""
+    header, body = header_and_body(path, read_text(path))
+    found = _ERRORS.search(header)
+    if found and found[1] != "[[errors]]":
+        raise RaisebookError(f"{path}: remove `errors = ` from the header, so that it can be written again")
+    kept = header[: found.start()] if found else header
+    tables = "".join(f"\n[[errors]]\n{_table(anchor)}" for anchor in anchors)
+    draft = path.resolve().with_name(f".{path.name}.draft")
+    draft.write_text(f"+++\n{kept.strip()}\n{tables}+++{body}", encoding="utf-8")
+    draft.replace(path.resolve())
+
+
+def _table(anchor: Anchor) -> str:
+    """These JSON strings and lists are valid TOML."""
+    fields = msgspec.structs.asdict(anchor).items()
+    return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields)

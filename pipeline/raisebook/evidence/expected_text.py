@@ -1,0 +1,151 @@
+"""Matches what a test expects of a message against message templates, without running the test's regex.
+
+Both sides are literal text with unknown stretches between: a test has gaps such as `.*`, a template has
+values. Any text fits into a value, so a match is judged by how much literal text the two sides share.
+"""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import chain, islice, pairwise
+from typing import NamedTuple
+
+from raisebook.extract.regex_literals import Wording
+
+_VALUE = re.compile(r"\(\.[+*]\?\)")
+_ESCAPE = re.compile(r"\\(.)", re.DOTALL)
+_WORD = re.compile(r"\w+")
+
+_CONVINCING = 25  # Shared characters that convince, however much else the test spells out.
+_FEWEST = 7
+_CANDIDATES = 32  # Templates aligned with one wording.
+_COMMON = 400  # A word or pair in more templates than this tells none of them apart.
+_PIECES = 40  # Literal pieces read of either side.
+_SHARED_TEXTS = 120
+_PLACES = 10  # Of one piece in another.
+_SCRAP = 6  # Shorter text is shared by chance.
+
+
+class _Shared(NamedTuple):
+    """Text found both in one run of the test's wording and in one literal of the template."""
+
+    run: int
+    run_start: int
+    literal: int
+    literal_start: int
+    length: int
+
+
+def fit(wordings: Sequence[Wording], message_pattern: str) -> int:
+    """How many characters of the template's own text the test spells out; 0 unless that is convincing."""
+    literals = _literals(message_pattern)
+    return max((_convincing_fit(wording, literals) for wording in wordings), default=0)
+
+
+class TemplateIndex:
+    def __init__(self, message_patterns: Sequence[str]) -> None:
+        self._positions: dict[str, list[int]] = defaultdict(list)
+        for position, pattern in enumerate(message_patterns):
+            self._positions[pattern].append(position)
+        self._by_key: dict[str | tuple[str, str], list[str]] = defaultdict(list)
+        for pattern in self._positions:
+            for key in _keys(pattern):
+                self._by_key[key].append(pattern)
+
+    def matches(self, wordings: Sequence[Wording]) -> list[tuple[int, int]]:
+        """The position and fit of each template that fits convincingly, best first."""
+        candidates = {pattern for wording in wordings for pattern in self._candidates(wording)}
+        fits = ((pattern, fit(wordings, pattern)) for pattern in candidates)
+        found = [(position, size) for pattern, size in fits if size for position in self._positions[pattern]]
+        return sorted(found, key=lambda match: (-match[1], match[0]))
+
+    def _candidates(self, wording: Wording) -> list[str]:
+        holders = (self._by_key.get(key, ()) for key in _keys(" ".join(wording)))
+        votes = Counter(chain.from_iterable(some for some in holders if len(some) <= _COMMON))
+        enough = 0.6 * max(votes.values(), default=0)
+        leaders = sorted((-count, pattern) for pattern, count in votes.items() if count >= enough)
+        return [pattern for _, pattern in leaders[:_CANDIDATES]]
+
+
+def _keys(text: str) -> set[str | tuple[str, str]]:
+    words = _WORD.findall(text)
+    return {*pairwise(words), *(word for word in words if len(word) >= _FEWEST)}
+
+
+def _literals(message_pattern: str) -> list[str]:
+    """The text around a template's values. It begins or ends with "" where the template does with a value."""
+    pieces = _VALUE.split(message_pattern)
+    if len(pieces) > _PIECES:
+        pieces[_PIECES:] = [""]
+    return [_ESCAPE.sub(lambda escape: escape[1], piece) if "\\" in piece else piece for piece in pieces]
+
+
+def _convincing_fit(wording: Wording, literals: list[str]) -> int:
+    runs = wording[:_PIECES]
+    shared = _align(runs, literals)
+    spelled, written = sum(map(len, runs)), sum(map(len, literals))
+    convinces = (
+        shared >= 0.6 * spelled
+        or shared >= 0.8 * written >= 2 * _FEWEST
+        or (shared >= 2 * _FEWEST and shared >= 0.4 * spelled)
+        or (shared >= _CONVINCING and (shared >= 0.3 * spelled or shared >= 0.5 * written))
+    )
+    return shared if shared >= _FEWEST and convinces else 0
+
+
+def _align(runs: Sequence[str], literals: list[str]) -> int:
+    """The most text that the sides can share, with the rest of each where the other is unknown."""
+    chains: list[tuple[_Shared, int]] = []
+    best = 0
+    for here in sorted(islice(_shared_texts(runs, literals), _SHARED_TEXTS)):
+        totals = [total for before, total in chains if _may_follow(before, here, runs, literals)]
+        if here.literal > 0 or (here.run == 0 and here.run_start == 0):
+            totals.append(0)
+        if not totals:
+            continue
+        total = max(totals) + here.length
+        chains.append((here, total))
+        is_test_spent = here.run == len(runs) - 1 and here.run_start + here.length == len(runs[-1])
+        if is_test_spent or here.literal < len(literals) - 1:
+            best = max(best, total)
+    return best
+
+
+def _may_follow(before: _Shared, after: _Shared, runs: Sequence[str], literals: list[str]) -> bool:
+    run_end, literal_end = before.run_start + before.length, before.literal_start + before.length
+    if (after.run, after.run_start) < (before.run, run_end):
+        return False
+    if (after.literal, after.literal_start) < (before.literal, literal_end):
+        return False
+    if after.literal == before.literal:  # No value lies between, so none of the test's text may.
+        return after.run == before.run + 1 and after.run_start == 0 and run_end == len(runs[before.run])
+    if after.run == before.run:  # No gap lies between, so none of the template's text may, but for a scrap.
+        return sum(map(len, literals[before.literal + 1 : after.literal])) < _SCRAP * (
+            after.literal - before.literal
+        )
+    return True
+
+
+def _shared_texts(runs: Sequence[str], literals: list[str]) -> Iterator[_Shared]:
+    for run_at, run in enumerate(runs):
+        for literal_at, literal in enumerate(literals):
+            for start, length in _overlaps(literal, run):
+                yield _Shared(run_at, 0, literal_at, start, length)
+            for start, length in _overlaps(run, literal):
+                if start:
+                    yield _Shared(run_at, start, literal_at, 0, length)
+
+
+def _overlaps(text: str, other: str) -> Iterator[tuple[int, int]]:
+    """Each place in `text`, of the first few, from which it agrees with `other` until either ends."""
+    if not other:
+        return
+    head = other[:_SCRAP]
+    start = -1
+    for _ in range(_PLACES):
+        start = text.find(head, start + 1)
+        if start < 0:
+            return
+        length = min(len(other), len(text) - start)
+        if text.startswith(other[:length], start):
+            yield start, length

@@ -1,0 +1,50 @@
+"""What the evidence stage hands on."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from raisebook.dataset.evidence import Skipped, SourceEvidence
+    from raisebook.dataset.record import ErrorType, Severity
+    from raisebook.evidence.library import Library
+
+NO_MESSAGE_PATTERN = "^$"
+
+
+@dataclass(slots=True)
+class Finding:
+    """One error with all its facts and none of its prose."""
+
+    id: str
+    message: str
+    pattern: str
+    error_class: str | None
+    error_type: ErrorType
+    severity: Severity
+    path: str
+    line: int
+    source: str
+    source_start: int
+    source_end: int
+    tags: list[str]
+    family: str | None
+    evidence: SourceEvidence
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    """A file, or part of one, that could not be read."""
+
+    path: str
+    line: int
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Findings:
+    errors: list[Finding]  # By file, line and id.
+    skipped: list[Skipped]
+    problems: list[Problem]
+    library: Library

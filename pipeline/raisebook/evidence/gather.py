@@ -1,0 +1,49 @@
+"""The evidence stage: every file's facts to the library's errors."""
+
+from __future__ import annotations
+
+from concurrent.futures import BrokenExecutor
+from functools import partial
+from typing import TYPE_CHECKING
+
+from raisebook.evidence.finding import Findings, Problem
+from raisebook.evidence.library import Library
+from raisebook.evidence.messages.occurrences import occurrences
+from raisebook.evidence.reach import add_public_apis, routes_to_statements
+from raisebook.evidence.records import findings
+from raisebook.evidence.related import add_related
+from raisebook.evidence.tags import add_tags
+from raisebook.evidence.test_links import add_tests
+from raisebook.extract.run import Extracted
+from raisebook.profiles import Profile
+from raisebook.workers import forked_workers
+
+if TYPE_CHECKING:
+    from raisebook.dataset.evidence import Skipped
+
+
+def gather(extracted: Extracted, profile: Profile) -> Findings:
+    library = Library(extracted.code)
+    search = partial(routes_to_statements, library, profile)
+    with forked_workers(search, 1) as submit:
+        searching = submit()
+        raised = occurrences(library, profile)
+        errors = findings(raised.found, library, profile.repo)
+        try:
+            routes = searching.result()
+        except BrokenExecutor:  # The worker was killed, perhaps for its memory.
+            routes = search()
+    add_public_apis(errors, library, routes)
+    add_tests(errors, {path: facts.expectations for path, facts in extracted.tests.items()})
+    add_tags(errors, profile)
+    add_related(errors)
+
+    reasons = [(module.path, statement.line, reason) for (module, statement), reason in raised.skipped]
+    for path, facts in extracted.code.items():
+        reasons += [(path, line, f"not read: {facts.flaws[0].reason}") for line in facts.unread]
+    skipped: list[Skipped] = [
+        {"filePath": p, "lineNumber": line, "reason": why} for p, line, why in sorted(reasons)
+    ]
+    flaws = {path: facts.flaws for path, facts in (extracted.code | extracted.tests).items()}
+    problems = [Problem(path, flaw.line, flaw.reason) for path in flaws for flaw in flaws[path]]
+    return Findings(errors, skipped, problems, library)

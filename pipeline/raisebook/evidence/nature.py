@@ -1,0 +1,46 @@
+"""Whose doing an error is, where its class and words say so."""
+
+from __future__ import annotations
+
+import re
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from raisebook.dataset.evidence import Kind, Nature
+
+_DEPRECATION = re.compile(r"deprecated|(?:was|were|been) removed|no longer (?:supported|accept|available)")
+_INTERNAL = re.compile(
+    r"internal (?:\w+ )?error|unreachable|^bug\b|^should(?:n't| not) have"
+    r"|(?:should|must|can) ?(?:never|not|n't) (?:happen|be reached|get here|reach)"
+    r"|(?:is|be|likely|probably) (?:a|an internal)(?: \w+)? bug"
+)
+_ENVIRONMENT = re.compile(
+    r"not installed|pip install|please install|(?:unable|failed) to (?:initialize|load|import)|no visible"
+    r"|(?:requires?|needs?) [\w. ]{0,30}to be installed|(?:is|are) (?:too old|installed)"
+    r"|(?:upgrade|update) (?:your )?\w*lib|environment variable .{0,40}(?:not set|not found|missing)"
+)
+_LIMITATION = re.compile(
+    r"not (?:yet |currently )?implemented|unimplemented|not (?:\w+ )?yet|(?:ed|support) yet|feature request"
+    r"|unsupported|not (?:\w+ )?support|only (?:\w+ )?(?:implemented|support)|does not work"
+)
+_REPORT = re.compile(r"(?:file|open|report) (?:a|an|this)(?: \w+)? (?:bug|issue)|please report")
+_MISUSE_CLASSES = {"ValueError", "TypeError", "LookupError", "AttributeError", "OverflowError", "NameError"}
+_MISUSE = re.compile(r"\b(?:must be|can only|invalid|already)\b")
+
+
+def nature(kind: Kind, classes: list[str], literal: str) -> Nature | None:
+    """`classes` is the class and its bases."""
+    words = literal.lower()
+    if kind == "deprecation" or "DeprecationWarning" in classes or _DEPRECATION.search(words):
+        return "deprecation"
+    if "ImportError" in classes or _ENVIRONMENT.search(words):
+        return "environment"
+    if _INTERNAL.search(words):
+        return "internal"
+    if "NotImplementedError" in classes or _LIMITATION.search(words):
+        return "limitation"
+    if "AssertionError" in classes:
+        return None if _MISUSE.search(words) else "internal"
+    if kind == "warning" or _REPORT.search(words):
+        return None
+    return "misuse" if _MISUSE_CLASSES.intersection(classes) or _MISUSE.search(words) else None

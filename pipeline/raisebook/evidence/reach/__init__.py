@@ -1,0 +1,104 @@
+"""The public APIs that reach each error."""
+
+from __future__ import annotations
+
+import re
+from functools import cache
+from typing import TYPE_CHECKING
+
+from raisebook.evidence.finding import Finding
+from raisebook.evidence.library import Library, is_public
+from raisebook.evidence.reach.apis import Api, public_apis
+from raisebook.evidence.reach.calls import link_calls
+from raisebook.evidence.reach.graph import Graph
+from raisebook.evidence.reach.registrations import link_registrations
+from raisebook.evidence.reach.search import MOST, Route, Routes
+from raisebook.profiles import Profile
+
+if TYPE_CHECKING:
+    from raisebook.dataset.evidence import PublicApi
+
+_FEW_RULES = 2
+_LOOKUP = re.compile(r"""name == (["'])(\w+)\1""")
+
+
+def routes_to_statements(library: Library, profile: Profile) -> dict[str, list[Route]]:
+    """By the dotted name of each function that may raise."""
+    graph = Graph(library)
+    link_calls(graph, profile.idioms.dispatch)
+    link_registrations(graph, profile.idioms)
+    routes = Routes(graph, public_apis(graph, profile.idioms))
+    modules = library.modules.values()
+    nodes = {f"{module.name}.{one.function}" for module in modules for one in module.facts.statements}
+    return {node: list(routes.to(node)) for node in nodes}
+
+
+def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, list[Route]]) -> None:
+    @cache
+    def signature(api: Api) -> str | None:
+        return api.signature(library)
+
+    @cache
+    def listed(nodes: tuple[str, ...]) -> list[PublicApi]:
+        return [
+            {
+                "name": route.api.name,
+                "signature": signature(route.api),
+                "callPath": route.path,
+                "under": None if route.is_transformation else route.under,
+            }
+            for route in _shortlist([route for node in nodes for route in routes.get(node, ())])
+        ]
+
+    for error in errors:
+        error.evidence["publicApis"] = _looked_up(error, library) or list(listed(_places(error, library)))
+
+
+def _looked_up(error: Finding, library: Library) -> list[PublicApi]:
+    """The attributes of a public module that raise or warn as they are looked up."""
+    names = [
+        f"{module}.{lookup[2]}"
+        for site in error.evidence["sites"]
+        if error.evidence["kind"] == "deprecation" or site["function"] == "__getattr__"
+        if is_public(module := library.by_path[site["filePath"]].name)
+        for lookup in filter(None, map(_LOOKUP.fullmatch, site["trigger"]))
+    ]
+    return [{"name": name, "signature": None, "callPath": [name], "under": None} for name in names[:MOST]]
+
+
+def _places(error: Finding, library: Library) -> tuple[str, ...]:
+    """Where the error starts. A helper that only passes its text on has other callers too."""
+    sites = error.evidence["sites"]
+    nodes = [
+        f"{library.by_path[site['filePath']].name}.{site['function']}"
+        for site in sites
+        if not site["passesOn"]
+    ]
+    return tuple(dict.fromkeys(nodes))
+
+
+def _shortlist(routes: list[Route]) -> list[Route]:
+    """Nearest first, without those that add nothing to a nearer one."""
+    routes.sort(key=_distance)
+    kept: dict[str, Route] = {}
+    has_plain_call = has_usual_name = False
+    for route in routes:
+        if not (route.under and has_plain_call) and not (route.api.handicap and has_usual_name):
+            kept.setdefault(route.api.name, route)
+            has_plain_call |= not route.under and not route.api.handicap
+            has_usual_name |= not route.api.handicap
+    shortlist = list(kept.values())
+    # Code that the rules of many operations share is better known by what applies them all.
+    if (
+        len({route.path[1] for route in shortlist if route.under and not route.is_transformation})
+        > _FEW_RULES
+    ):
+        shortlist.sort(key=lambda route: not route.is_transformation)
+    return shortlist[:MOST]
+
+
+def _distance(route: Route) -> float:
+    """An operation precedes its transformation, and gains if the raising function is named for it."""
+    name = route.api.name.rpartition(".")[2]
+    is_namesake = f"_{name}_" in f"_{route.path[-1].rpartition('.')[2]}_"
+    return route.cost + 2.5 * route.is_transformation - 1.5 * is_namesake

@@ -1,0 +1,99 @@
+"""The nearest public APIs of every node, in one pass over the graph."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterator
+from operator import itemgetter
+from typing import NamedTuple, TypeAlias
+
+from raisebook.evidence.reach.apis import Api
+from raisebook.evidence.reach.graph import MADE_BY, Graph
+
+MOST = 5
+_SLACK = 2  # How much farther than the nearest API another may be.
+_FARTHEST = 12
+_CLOSED = -1
+_WRAPPED_WITHIN = 3
+
+# The API's rank, the node, the cost, the API that the call must run under, and the step before.
+_Step: TypeAlias = tuple[int, str, int, str | None, "_Step | None"]
+
+
+class Route(NamedTuple):
+    cost: int
+    api: Api
+    under: str | None
+    path: list[str]
+
+    @property
+    def is_transformation(self) -> bool:
+        """Whether the API is the one that applies a rule, rather than the operation that the rule is for."""
+        return self.under == self.api.name
+
+
+class Routes:
+    """A search from all APIs at once. It ends at another API, which is the better name for all below it."""
+
+    def __init__(self, graph: Graph, apis: list[Api]) -> None:
+        self._apis = apis
+        self._ends = {api.symbol.dotted: api for api in reversed(apis) if not api.handicap}
+        self._nearest: dict[str, dict[int, _Step]] = defaultdict(dict)
+        self._wrappers: dict[str, dict[int, _Step]] = defaultdict(dict)
+        self._search(graph)
+
+    def to(self, node: str) -> Iterator[Route]:
+        for step in self._nearest.get(node, {}).values():
+            rank, _, cost, under, _ = step
+            yield from self._with_wrappers(Route(cost, self._apis[rank], under, _path(step)), depth=2)
+
+    def _with_wrappers(self, route: Route, depth: int) -> Iterator[Route]:
+        yield route
+        if depth and not route.is_transformation:
+            for rank, step in self._wrappers.get(route.path[0], {}).items():
+                outer = Route(route.cost + 1, self._apis[rank], route.under, _path(step) + route.path)
+                yield from self._with_wrappers(outer, depth - 1)
+
+    def _search(self, graph: Graph) -> None:
+        apis, ends, nearest, edges = self._apis, self._ends, self._nearest, graph.edges
+        # What a public decorator returns is that decorator's to name, not each function's that it wraps.
+        limits = {MADE_BY + end: _CLOSED for end in ends}
+        # One rule may run any other through these, which says nothing of its own operation.
+        hubs = graph.operations | graph.tables
+        levels: list[list[_Step]] = [[] for _ in range(_FARTHEST + 1)]
+        for rank, api in enumerate(apis):
+            levels[api.handicap].append((rank, api.symbol.dotted, api.handicap, None, None))
+        for cost, level in enumerate(levels):
+            level.sort(key=itemgetter(0), reverse=True)
+            while level:
+                step = rank, node, _, under, _ = level.pop()
+                limit = limits.get(node, _FARTHEST)
+                if cost > limit or rank in (found := nearest[node]):
+                    continue
+                found[rank] = step
+                slack = 2 * _SLACK if apis[rank].handicap or under == apis[rank].name else _SLACK
+                limits[node] = _CLOSED if len(found) == MOST else min(limit, cost + slack)
+                for target, price in edges[node].items():
+                    if target in ends:
+                        if cost <= _WRAPPED_WITHIN and not under:
+                            self._meet(step, target)
+                    elif cost + price <= limits.get(target, _FARTHEST):
+                        if not under:
+                            condition = graph.under.get((node, target))
+                            levels[cost + price].append((rank, target, cost + price, condition, step))
+                        elif target not in hubs:
+                            levels[cost + price].append((rank, target, cost + price, under, step))
+
+    def _meet(self, step: _Step, end: str) -> None:
+        outer, inner = self._apis[step[0]], self._ends[end]
+        if outer.wraps(inner) and len(self._wrappers[end]) < MOST:
+            self._wrappers[end].setdefault(step[0], step)
+
+
+def _path(step: _Step | None) -> list[str]:
+    nodes = []
+    while step:
+        if not step[1].startswith(MADE_BY):
+            nodes.append(step[1])
+        step = step[4]
+    return nodes[::-1]

@@ -1,0 +1,47 @@
+"""Lookup for a static site, where no Python runs: browser.js, given this package's data and rules."""
+
+import json
+import re
+from pathlib import Path
+from types import UnionType
+
+from raisebook.lookup import catalogue as answering
+from raisebook.lookup import fit, ranking, syntax
+from raisebook.lookup.catalogue import Catalogue
+from raisebook.lookup.scoring import WEIGHTS
+from raisebook.profiles.foreign_errors import PYTHON
+
+
+def search_script(catalogue: Catalogue) -> str:
+    """A classic script that defines `globalThis.raisebookLookup(text, limit)`."""
+    ranker = catalogue.ranker
+    index = ranker.index
+    data = {
+        "repo": catalogue.repo,
+        "version": catalogue.version,
+        "explanations": catalogue.explanations,
+        "syntax": _constants(syntax, re.Pattern),
+        "frames": syntax.FRAMES,
+        "numbers": _constants(fit, float | int) | _constants(ranking, float) | _constants(answering, float),
+        "clueWeights": WEIGHTS,
+        "wordWeights": [[word, round(index.weight(word), 3)] for word in sorted(index.spread)],
+        "interpreter": PYTHON,
+        "mention": ranker.mention,
+        "signs": list(ranker.neighbours.signs.items()),
+        "ownClasses": sorted(index.own_classes),
+        "wordings": [index.wording(row) for row in range(len(index.wordings))],
+        "entryFields": index.entry(0)._fields if index.entries else [],
+        "entries": [index.entry(row) for row in range(len(index.entries))],
+    }
+    script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+    encoded = json.dumps(data, separators=(",", ":"), default=_expression).replace("<", "\\u003c")
+    return f"{script}\nglobalThis.raisebookLookup = makeLookup({encoded});\n"
+
+
+def _constants(module: object, kind: type | UnionType) -> dict[str, object]:
+    return {name: value for name, value in vars(module).items() if name.isupper() and isinstance(value, kind)}
+
+
+def _expression(pattern: re.Pattern[str]) -> list[str]:
+    flags = "m" * bool(pattern.flags & re.MULTILINE) + "i" * bool(pattern.flags & re.IGNORECASE)
+    return [pattern.pattern, flags]

@@ -1,0 +1,53 @@
+"""Keeps indexes in the user's cache, because a dataset's folder is immutable and may be read-only."""
+
+import hashlib
+import marshal
+import os
+import zlib
+from contextlib import suppress
+from pathlib import Path
+
+from raisebook.dataset.read import ERRORS, EVIDENCE, HISTORY, Dataset
+from raisebook.fingerprint import code_fingerprint
+from raisebook.lookup.index import Index
+from raisebook.profiles.foreign_errors import ForeignErrors
+
+KEPT = 8  # The most recently made indexes.
+CHECKSUM_SIZE = 4
+
+
+def open_index(dataset: Dataset, neighbours: ForeignErrors) -> Index:
+    home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
+    path = Path(home, "raisebook", f"{_key(dataset)}.index")
+    with suppress(OSError):
+        stored = memoryview(path.read_bytes())
+        if _checksum(stored[CHECKSUM_SIZE:]) == stored[:CHECKSUM_SIZE]:
+            return Index(*marshal.loads(stored[CHECKSUM_SIZE:]))
+
+    from raisebook.lookup.indexing import build_index
+
+    index = build_index(dataset, neighbours)
+    with suppress(OSError):  # Without a cache, each start is only slower.
+        _store(path, marshal.dumps(tuple(index)))
+    return index
+
+
+def _key(dataset: Dataset) -> str:
+    """Changes with the dataset, with any write to its files, and with the code that makes an index."""
+    files = [dataset.folder / name for name in (ERRORS, EVIDENCE, HISTORY)]
+    states = [
+        (state.st_size, state.st_mtime_ns) for state in (file.stat() for file in files if file.exists())
+    ]
+    return hashlib.sha256(repr((code_fingerprint(), dataset.manifest, states)).encode()).hexdigest()[:32]
+
+
+def _checksum(content: bytes | memoryview) -> bytes:
+    return zlib.crc32(content).to_bytes(CHECKSUM_SIZE)
+
+
+def _store(path: Path, content: bytes) -> None:
+    """A half-written file fails its checksum and is made again, so this needs no lock."""
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.write_bytes(_checksum(content) + content)
+    for old in sorted(path.parent.glob("*.index"), key=lambda file: file.stat().st_mtime)[:-KEPT]:
+        old.unlink()

@@ -1,0 +1,107 @@
+"""Takes the wrapping off a paste: JSON, colours, margins, and the bulk of a long log."""
+
+import json
+import re
+from collections.abc import Iterator
+
+from raisebook.errors import RaisebookError
+from raisebook.lookup.syntax import BOX_WRAP, ESCAPE_CODE, JSON_STRING_LINE, LINE_BREAK, MARGIN
+
+MAX_BYTES = 256 * 2**20
+READ_WHOLE = 200_000  # Characters. Of a longer text, only excerpts are read.
+LANDMARKS = ("Traceback", "Error", "Exception", "Warning")
+EXCERPTS_PER_LANDMARK = 40
+BEFORE, AFTER = 3_000, 8_000
+DIVIDING_LINE = "\n=====\n"
+CLASS_AND_MESSAGE_KEYS = (("ename", "evalue"), ("name", "message"), ("type", "message"), ("type", "value"))
+
+_JSON_LINE = re.compile(r'^[^{\n]{0,200}(\{"[^\n]*\})[ \t\r]*$', re.MULTILINE)
+_ENTITY = re.compile(r"&(?:lt|gt|quot|amp|#39|#x27);")
+_DIGITS = str.maketrans("", "", "0123456789")
+
+
+def decode(data: bytes) -> str:
+    """The text of a file or pipe in UTF-8, UTF-16 or UTF-32."""
+    check_size(len(data))
+    return data.decode(json.detect_encoding(data), errors="replace")
+
+
+def check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise RaisebookError(
+            f"the text is over {MAX_BYTES >> 20} MB. Pass the part that has the error, as with `tail`."
+        )
+
+
+def plain_lines(text: str) -> list[str]:
+    check_size(len(text))
+    if text[:99].lstrip("\ufeff \t\r\n").startswith(("{", "[", '"')):
+        text = _from_json(text.lstrip("\ufeff")) or text
+    if len(text) > READ_WHOLE:
+        text = _excerpts(text)
+    if '"' in text:
+        text = _JSON_LINE.sub(_unwrapped, text)
+        text = JSON_STRING_LINE.sub(_unwrapped, text)
+    if _ENTITY.search(text):
+        import html
+
+        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = LINE_BREAK.sub("\n", ESCAPE_CODE.sub("", text)).replace("\xa0", " ")
+    if "│" in text:
+        text = BOX_WRAP.sub("", text)
+    return MARGIN.sub("", text).split("\n")
+
+
+def _unwrapped(line: re.Match[str]) -> str:
+    """A log entry or a line of a notebook. JSON that is only a value in a message stays as it is."""
+    inner = _from_json(line[1])
+    before = line.string[line.start() : line.start(1)]
+    is_value = any(landmark in before for landmark in LANDMARKS)
+    return line[0] if inner is None or is_value else inner.removesuffix("\n")
+
+
+def _from_json(text: str) -> str | None:
+    try:
+        return DIVIDING_LINE.join(_strings(json.loads(text, strict=False)))
+    except (ValueError, RecursionError):
+        return None
+
+
+def _strings(value: object) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, list):
+        if all(isinstance(item, str) for item in value):
+            yield "\n".join(line.removesuffix("\n") for line in value)
+        else:
+            for item in value:
+                yield from _strings(item)
+    elif isinstance(value, dict):
+        for name, message in CLASS_AND_MESSAGE_KEYS:
+            if str(value.get(name)).endswith(LANDMARKS) and isinstance(value.get(message), str):
+                yield f"{value.pop(name)}: {value.pop(message)}"
+        for key, item in value.items():
+            if key != "source":  # A notebook cell's code.
+                yield from _strings(item)
+
+
+def _excerpts(text: str) -> str:
+    """The end of a log, and what surrounds its last distinct errors."""
+    places = sorted([*(at for word in LANDMARKS for at in _last_distinct(text, word)), len(text) - AFTER])
+    pieces, done = [], 0
+    for at in places:
+        if at - BEFORE > done:
+            pieces.append(DIVIDING_LINE)
+        pieces.append(text[max(at - BEFORE, done) : at + AFTER])
+        done = at + AFTER
+    return "".join(pieces)
+
+
+def _last_distinct(text: str, word: str) -> Iterator[int]:
+    seen: set[str] = set()
+    at = len(text)
+    while len(seen) < EXCERPTS_PER_LANDMARK and (at := text.rfind(word, 0, at)) >= 0:
+        line = text[at : at + 100].partition("\n")[0].translate(_DIGITS)
+        if line not in seen:
+            seen.add(line)
+            yield at

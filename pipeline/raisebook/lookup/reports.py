@@ -1,0 +1,192 @@
+"""Finds the exceptions in a paste, each with its class, message and frames."""
+
+import re
+from collections.abc import Container
+from typing import NamedTuple
+
+from raisebook.lookup import syntax
+
+MAX_REPORTS = 200
+MAX_MESSAGE_LINES = 400
+MAX_MESSAGE = 100_000  # Characters.
+LOOSE_LINES = 12  # A message with no class may run on for this many lines.
+
+_DIGITS = re.compile(r"\d+")
+_DIGITS_ALIKE = str.maketrans("123456789", "000000000")
+
+
+class Frame(NamedTuple):
+    path: str
+    line: int = 0
+    function: str = ""
+    source: str = ""
+
+    @property
+    def file(self) -> str:
+        return self.path.rpartition("/")[2]
+
+    @property
+    def raises(self) -> bool:
+        return bool(syntax.RAISING.match(self.source))
+
+
+class Report(NamedTuple):
+    module: str
+    error_class: str
+    message: str
+    frames: list[Frame]  # Innermost last.
+
+
+def find_reports(lines: list[str], classes: Container[str], boilerplate: str) -> list[list[Report]]:
+    """Readings of the paste, in the order to try them. Those of one group compete as equals.
+
+    The last exception comes first. Warnings and bare text count only where there is no exception.
+    """
+    reader = _Reader(classes, boilerplate)
+    for line in lines:
+        reader.read(line)
+    groups = reader.exceptions()
+    if groups:
+        return groups
+    warnings = [report for report in reader.reports() if report.message]
+    unfinished = [[Report("", "", "", reader.frames)]] if reader.frames else []
+    return [*unfinished, [*warnings[-MAX_REPORTS:], *_loose(reader.loose)]]
+
+
+def _loose(lines: list[str]) -> list[Report]:
+    """Nothing shows where a bare message starts, so any line may."""
+    numbered = reversed(list(enumerate(lines)))
+    # A training log's many lines that differ only in their numbers count as one.
+    starts = list({_DIGITS.sub("", line): at for at, line in numbered if line}.values())
+    chosen = sorted({*starts[:MAX_REPORTS], *starts[-1:]})
+    return [Report("", "", "\n".join(lines[at : at + LOOSE_LINES]).strip(), []) for at in chosen]
+
+
+class _Draft(NamedTuple):
+    group: int
+    module: str
+    error_class: str
+    lines: list[str]
+    frames: list[Frame]
+
+    def report(self) -> Report:
+        has_none = not any(self.lines[:2])  # What follows a bare class and a blank line is other text.
+        message = "" if has_none else "\n".join(self.lines).strip()[:MAX_MESSAGE]
+        return Report(self.module, self.error_class, message, self.frames)
+
+
+class _Reader:
+    def __init__(self, classes: Container[str], boilerplate: str) -> None:
+        self.classes = classes
+        self.boilerplate = boilerplate
+        self.frames: list[Frame] = []  # Since the last exception.
+        self.loose: list[str] = []
+        self.drafts: list[_Draft] = []
+        self.open: list[_Draft] = []
+        self.group = 0
+        self.marked = False  # Whether the last frame has had its line with the arrow.
+        self.margin = ""  # What stood before the last frame or class: a log prefix of unknown form.
+
+    def read(self, line: str) -> None:
+        if self.margin and line[: len(self.margin)].translate(_DIGITS_ALIKE) == self.margin:
+            line = line[len(self.margin) :]
+        line = line.strip()
+        if self._read_frame(line) or (self.frames and self._read_numbered_source(line)):
+            return
+        if syntax.DIVIDER.search(line) or (self.boilerplate and re.search(self.boilerplate, line)):
+            self._close()
+            if "Traceback (" in line:
+                self.frames = []
+        elif self.drafts and (location := syntax.PYTEST_LOCATION.match(line)):
+            self.drafts[-1].frames.append(Frame(location[1], int(location[2])))
+            self._close()
+        else:
+            self._read_text(line)
+
+    def reports(self) -> list[Report]:
+        return [draft.report() for draft in self.drafts]
+
+    def exceptions(self) -> list[list[Report]]:
+        groups: dict[int, list[Report]] = {}
+        seen: dict[tuple[str, str], Report] = {}
+        for draft in reversed(self.drafts):
+            report = draft.report()
+            if not report.frames and (not report.message or report.error_class.endswith("Warning")):
+                continue
+            key = (report.error_class, _DIGITS.sub("", report.message.partition("\n")[0]))
+            if report.message and (later := seen.get(key)):
+                # A filtered traceback repeats the error without the frames that raised it.
+                if not later.frames or (report.frames and report.frames[-1].raises):
+                    later.frames[:] = report.frames
+            elif len(seen) < MAX_REPORTS * (
+                2 if report.frames else 1
+            ):  # Noise must not crowd out a traceback.
+                seen[key if report.message else (str(len(seen)), "")] = report
+                groups.setdefault(draft.group, []).insert(0, report)
+        return list(groups.values())
+
+    def _close(self) -> None:
+        self.open = []
+        self.group += 1
+
+    def _read_frame(self, line: str) -> bool:
+        if " in" not in line and "line " not in line:
+            return False
+        for form in syntax.FRAMES:
+            if found := form.search(line):
+                self._close()
+                self._note_margin(line[: found.start()])
+                self.marked = False
+                path = re.sub(r"\\+", "/", found[1])
+                self.frames.append(Frame(path, int(found[2] or 0), (found[3] or "").rpartition(".")[2]))
+                if form is syntax.FRAMES[0] and (rest := line[found.end() :].strip()):
+                    self._read_text(rest)  # The line breaks were lost.
+                return True
+        return False
+
+    def _read_numbered_source(self, line: str) -> bool:
+        numbered = syntax.NUMBERED_SOURCE.match(line)
+        if numbered and numbered[1]:
+            if self.marked:  # A second marked line belongs to a frame whose heading was not understood.
+                self.frames.append(Frame(""))
+            self.marked = True
+            self.frames[-1] = self.frames[-1]._replace(line=int(numbered[2]), source=line[numbered.end() :])
+        return bool(numbered)
+
+    def _read_text(self, line: str) -> None:
+        headlines = [found for found in syntax.HEADLINE.finditer(line) if self._names_class(found)][:4]
+        if self.frames and not self.frames[-1].source and not (headlines and headlines[0].start() == 0):
+            self.frames[-1] = self.frames[-1]._replace(source=line)
+        if headlines and headlines[0].start() == 0:
+            self.open = []
+        for draft in self.open:
+            draft.lines.append(line)
+        self.open = [draft for draft in self.open[-4:] if len(draft.lines) < MAX_MESSAGE_LINES]
+        if headlines and not self.open:
+            self._note_margin(line[: headlines[0].start()])
+        if not (self.frames or self.open or (headlines and line[headlines[0].end() :])):
+            self.loose.append(line[:MAX_MESSAGE])
+        starts = {found.start() for found in headlines}
+        for found in headlines:
+            if found.end() not in starts:  # Else it only wraps the next class.
+                rest = line[found.end() :]
+                is_in_quotes = any(line.count(mark, 0, found.start()) % 2 for mark in '`"')
+                quoted = syntax.QUOTED.match(rest) if is_in_quotes else None
+                draft = _Draft(
+                    self.group, found[1][:-1], found[2], [quoted[0] if quoted else rest], self.frames
+                )
+                self.drafts.append(draft)
+                if not quoted and (rest or ":" in found[0]):
+                    self.open.append(draft)
+                self.frames = []
+
+    def _names_class(self, found: re.Match[str]) -> bool:
+        line, module, name, start = found.string, found[1], found[2], found.start()
+        if name in self.classes or syntax.CLASS_ENDING.search(name):
+            is_code = syntax.CODE_BEFORE_CLASS.search(line, max(0, start - 12), start)
+            return not is_code and (start == 0 or found.end() < len(line) or ":" in found[0])
+        is_camel_case = name[1:] != name[1:].lower() and not name.isupper()
+        return start == 0 and is_camel_case and ":" in found[0] and bool(module or self.frames)
+
+    def _note_margin(self, before: str) -> None:
+        self.margin = before.rstrip().translate(_DIGITS_ALIKE) or self.margin

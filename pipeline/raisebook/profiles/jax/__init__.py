@@ -1,0 +1,30 @@
+"""All that is particular to JAX."""
+
+from pathlib import Path
+
+from raisebook.profiles import DEFAULT_REPO, Profile
+from raisebook.profiles.jax.conventions import ALIASES, UNKNOWN_DTYPES
+from raisebook.profiles.jax.idioms import IDIOMS
+from raisebook.profiles.jax.topics import TOPICS
+
+PROFILE = Profile(
+    repo=DEFAULT_REPO,
+    title="JAX",
+    distribution="jax",
+    pinned_release="0.11.1",
+    tag_formats=("jax-v{}",),
+    include=("jax/**",),
+    exclude=("jax/_src/internal_test_util/", "jax/_src/test_loader.py", "jax/_src/test_multiprocess.py"),
+    documented_by_default=True,
+    notes=Path(__file__).parent / "notes",
+    deprecation_table="_deprecations",
+    deprecation_reader="jax._src.deprecations.deprecation_getattr",
+    aliases=ALIASES,
+    unknown_terms=UNKNOWN_DTYPES,
+    example_variables={
+        "JAX_TRACEBACK_FILTERING": "off",
+        "XLA_FLAGS": "--xla_force_host_platform_device_count=8",
+    },
+    idioms=IDIOMS,
+    topics=TOPICS,
+)

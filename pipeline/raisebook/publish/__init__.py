@@ -1,0 +1,1 @@
+"""Validation, history, and the export of a dataset folder."""

@@ -1,0 +1,160 @@
+"""Keeps each version's errors, and the step from each version to the next.
+
+A dataset's history covers the stored versions up to its own. Errors are stored file by file under a hash,
+so a commit costs only the files that it changed, and a step is worked out once.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import zlib
+from itertools import groupby
+from typing import TYPE_CHECKING, NamedTuple
+
+import msgspec
+
+from raisebook.dataset.versions import Version, in_order
+from raisebook.diff.errors import Error, Site
+from raisebook.diff.lineage import Step, follow, step_between
+from raisebook.fingerprint import code_fingerprint
+
+if TYPE_CHECKING:
+    from raisebook.evidence.finding import Finding
+    from raisebook.source.snapshot import Snapshot
+    from raisebook.store.database import Store
+
+_FILES = "FROM history_files WHERE digest IN (SELECT unnest(string_split(?, ' ')))"
+
+
+class _Stored(NamedTuple):
+    version: Version
+    content: str  # A hash of all its errors.
+    step: str  # A hash of all that the step to it depends on.
+    history: str  # Likewise for its history.
+    exported: str | None  # `history` as it was at the last export.
+
+
+def remember(store: Store, snapshot: Snapshot, findings: list[Finding]) -> None:
+    files = {}
+    for _, found in groupby(findings, key=lambda finding: finding.path):
+        packed = msgspec.msgpack.encode(list(map(error_of, found)))
+        files[_digest(packed)] = packed
+    run = store.connection.execute
+    listing = " ".join(sorted(files))
+    known = run(f"SELECT digest {_FILES}", [listing])
+    if fresh := sorted(files.keys() - {digest for (digest,) in known.fetchall()}):
+        packs = [zlib.compress(files[digest], 1) for digest in fresh]
+        run("INSERT INTO history_files SELECT unnest(?), unnest(?)", [fresh, packs])
+    run(
+        """
+        INSERT INTO history_versions VALUES (?, ?, ?, ?, ?, ?, ?, NULL)
+        ON CONFLICT DO UPDATE SET
+            committed_at = excluded.committed_at, commit_rank = excluded.commit_rank,
+            release = coalesce(excluded.release, release), content = excluded.content, files = excluded.files
+        """,
+        [
+            snapshot.repo,
+            snapshot.sha,
+            snapshot.committed_at,
+            snapshot.commit_rank,
+            snapshot.release,
+            _digest(listing.encode()),
+            listing,
+        ],
+    )
+
+
+def history_jsonl(store: Store, repo: str, sha: str) -> bytes:
+    stored = _stored(store, repo)
+    stored = stored[: [one.version.sha for one in stored].index(sha) + 1]
+    lines = follow([one.version.label for one in stored], _steps(store, repo, stored))
+    return msgspec.json.Encoder().encode_lines(lines)
+
+
+def mark_exported(store: Store, repo: str, sha: str) -> None:
+    """For when the commit's folder holds what `history_jsonl` gives."""
+    for one in _stored(store, repo):
+        if one.version.sha == sha and one.exported != one.history:
+            query = "UPDATE history_versions SET exported = ? WHERE repo = ? AND sha = ?"
+            store.connection.execute(query, [one.history, repo, sha])
+
+
+def outdated(store: Store, repo: str) -> list[str]:
+    """The commits whose history has changed since it was exported, oldest first."""
+    return [one.version.sha for one in _stored(store, repo) if one.exported != one.history]
+
+
+def remembered(store: Store, repo: str) -> list[Version]:
+    """Oldest first, pruned ones included."""
+    return [one.version for one in _stored(store, repo)]
+
+
+def _stored(store: Store, repo: str) -> list[_Stored]:
+    rows = store.connection.execute(
+        "SELECT committed_at, commit_rank, sha, release, content, exported "
+        "FROM history_versions WHERE repo = ?",
+        [repo],
+    ).fetchall()
+    details = {Version(*row[:4]): row[4:] for row in rows}
+    stored = []
+    before = history = ""
+    for version in in_order(details):
+        content, exported = details[version]
+        step = _digest(f"{code_fingerprint()} {before} {content}".encode())
+        history = _digest(f"{history} {version.label} {content}".encode())
+        stored.append(_Stored(version, content, step, history, exported))
+        before = content
+    return stored
+
+
+def _steps(store: Store, repo: str, stored: list[_Stored]) -> list[Step]:
+    run = store.connection.execute
+    packs = dict(run("SELECT digest, step FROM history_steps WHERE repo = ?", [repo]).fetchall())
+    steps = []
+    for before, after in zip([None, *stored], stored, strict=False):
+        if after.step in packs:
+            steps.append(msgspec.msgpack.decode(packs[after.step], type=Step))
+            continue
+        old, new = (_files(store, repo, one) for one in (before, after))
+        steps.append(step_between(_errors(store, old - new), _errors(store, new - old)))
+        run(
+            "INSERT OR REPLACE INTO history_steps VALUES (?, ?, ?, ?)",
+            [repo, after.version.sha, after.step, msgspec.msgpack.encode(steps[-1])],
+        )
+    return steps
+
+
+def _files(store: Store, repo: str, stored: _Stored | None) -> set[str]:
+    if stored is None:
+        return set()
+    query = "SELECT files FROM history_versions WHERE repo = ? AND sha = ?"
+    [(listing,)] = store.connection.execute(query, [repo, stored.version.sha]).fetchall()
+    return set(listing.split())
+
+
+def _errors(store: Store, digests: set[str]) -> list[Error]:
+    rows = store.connection.execute(f"SELECT errors {_FILES} ORDER BY digest", [" ".join(digests)]).fetchall()
+    decoder = msgspec.msgpack.Decoder(list[Error])
+    return [error for (pack,) in rows for error in decoder.decode(zlib.decompress(pack))]
+
+
+def error_of(finding: Finding) -> Error:
+    sites = [
+        Site(site["filePath"], site["lineNumber"], site["function"], tuple(site["guards"]), site["passesOn"])
+        for site in finding.evidence["sites"]
+    ]
+    return Error(
+        finding.id,
+        finding.error_class,
+        finding.message,
+        finding.pattern,
+        finding.path,
+        tuple(sites),
+        tuple([value["expression"] for value in finding.evidence["values"]]),
+        finding.source,
+        finding.source_start,
+    )
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:24]

@@ -1,0 +1,54 @@
+"""Slugs and stamps: given once, and then kept for good."""
+
+import re
+from collections.abc import Mapping
+from contextlib import suppress
+
+from raisebook.clock import now
+from raisebook.dataset.locate import built_folders
+from raisebook.dataset.read import Dataset
+from raisebook.errors import RaisebookError
+from raisebook.store.database import Store
+
+
+def plain_slug(message: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", message[:50].lower()).strip("-") or "error"
+
+
+def assign_slugs(store: Store, repo: str, messages: Mapping[str, str]) -> dict[str, str]:
+    """The slug of each id in `messages`. Among new ids that clash, the first keeps the plain slug."""
+    query = "SELECT id, slug FROM slugs WHERE repo = ?"
+    stored: dict[str, str] = dict(store.connection.execute(query, [repo]).fetchall())
+    slugs = dict(stored) or _published_slugs(store, repo)
+    taken = set(slugs.values())
+    for record_id, message in messages.items():
+        if record_id not in slugs:
+            slug = plain_slug(message)
+            while slug in taken:
+                slug += f"-{record_id[:6]}"
+            slugs[record_id] = slug
+            taken.add(slug)
+    if new := [record_id for record_id in slugs if record_id not in stored]:
+        store.connection.execute(
+            "INSERT INTO slugs SELECT ?, unnest(?), unnest(?)", [repo, new, [slugs[key] for key in new]]
+        )
+    return slugs
+
+
+def _published_slugs(store: Store, repo: str) -> dict[str, str]:
+    """A new store takes over the slugs of the datasets that it finds, so that links to them still hold."""
+    owners: dict[str, str] = {}
+    for folder in built_folders(store.out, repo):
+        with suppress(RaisebookError):
+            owners |= {record["slug"]: record["id"] for record in Dataset(folder).records()}
+    return {record_id: slug for slug, record_id in owners.items()}
+
+
+def first_seen(store: Store, digests: list[str]) -> dict[str, str]:
+    """When the store first met each piece of content: now, if it is new."""
+    query = "SELECT digest, first_seen FROM stamps WHERE digest IN (SELECT unnest(?::VARCHAR[]))"
+    stamps: dict[str, str] = dict(store.connection.execute(query, [digests]).fetchall())
+    instant = now()
+    if new := [digest for digest in digests if digest not in stamps]:
+        store.connection.execute("INSERT INTO stamps SELECT unnest(?), ?", [new, instant])
+    return stamps | dict.fromkeys(new, instant)

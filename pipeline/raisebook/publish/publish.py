@@ -1,0 +1,114 @@
+"""The catalog stage: into the store, and from there into a dataset folder."""
+
+import hashlib
+import json
+from pathlib import Path
+
+from raisebook.dataset.evidence import Evidence
+from raisebook.dataset.locate import repo_folder
+from raisebook.dataset.manifest import Description
+from raisebook.dataset.read import MANIFEST, Dataset, manifest_sha256, sha256_of
+from raisebook.dataset.record import Record
+from raisebook.document.entry import Documented
+from raisebook.errors import RaisebookError
+from raisebook.evidence.finding import Findings
+from raisebook.publish import folders
+from raisebook.publish.export import write_files
+from raisebook.publish.history import history_jsonl, mark_exported, outdated, remember
+from raisebook.publish.names import first_seen
+from raisebook.publish.records import describe, evidence_of, records_of
+from raisebook.publish.save import forget, save
+from raisebook.source.snapshot import Snapshot
+from raisebook.store.database import Store
+
+
+def publish(store: Store, snapshot: Snapshot, findings: Findings, documented: Documented) -> bool:
+    """Returns whether the dataset folder changed."""
+    description, entries = describe(snapshot, findings, documented), documented.entries
+    _protect_model_text(store, description)
+    with store.transaction():
+        save(store, description, records_of(store, snapshot, entries), evidence_of(entries), findings.skipped)
+        remember(store, snapshot, findings.errors)
+    return export(store, snapshot.repo, snapshot.sha)
+
+
+def republish(store: Store, dataset: Dataset, records: list[Record], evidence: list[Evidence]) -> bool:
+    """Publishes a dataset again with these lines in place of its own."""
+    repo, sha = dataset.manifest["repo"], dataset.manifest["commit"]
+    if not is_exported(store, dataset):
+        raise RaisebookError(f"{store.path} did not export {dataset.folder}. Run `raisebook build` for it.")
+    with store.transaction():
+        save(store, _stored(store, repo, sha)[1], records, evidence, dataset.skipped())
+    return export(store, repo, sha)
+
+
+def export(store: Store, repo: str, sha: str) -> bool:
+    """Brings a commit's folder into line with the store. Returns whether that changed it."""
+    content, description = _stored(store, repo, sha)
+    history = history_jsonl(store, repo, sha)
+    digest = hashlib.sha256(content.encode() + history).hexdigest()
+    version = first_seen(store, [digest])[digest]  # Committed first, so a killed run's retry gets the same.
+    folder = repo_folder(store.out, repo) / sha
+    # A version alone does not tell two contents apart when SOURCE_DATE_EPOCH stops the clock.
+    query = "SELECT manifest FROM exports WHERE digest = ?"
+    known = [manifest for (manifest,) in store.connection.execute(query, [digest]).fetchall()]
+    changed = not known or manifest_sha256(folder) not in known
+    if changed:
+        with folders.replacing(folder) as draft:
+            seal = write_files(store, draft, description, version, history)
+            if seal not in known:
+                store.connection.execute("INSERT INTO exports VALUES (?, ?)", [digest, seal])
+            store.flush()  # If the disk is full, find out before anything is published.
+    mark_exported(store, repo, sha)
+    return changed
+
+
+def is_exported(store: Store, dataset: Dataset) -> bool:
+    """Whether this store wrote the folder, as against one that was downloaded or edited."""
+    return _wrote(store, manifest_sha256(dataset.folder))
+
+
+def foreign_model_text(store: Store, folder: Path) -> int:
+    """How many records a model wrote in a dataset from another store: it may be their only copy."""
+    try:
+        paid_for = Dataset(folder).manifest["counts"]["provenance"]["model"]
+    except (RaisebookError, KeyError):
+        return 0
+    return 0 if _wrote(store, sha256_of(folder / MANIFEST)) else paid_for
+
+
+def refresh_outdated(store: Store, repo: str) -> None:
+    """Exports again the datasets whose history has changed, as it does when an older version is added."""
+    for sha in outdated(store, repo):
+        folder = repo_folder(store.out, repo) / sha
+        if folder.is_dir() and not foreign_model_text(store, folder):
+            export(store, repo, sha)
+
+
+def withdraw(store: Store, repo: str, sha: str) -> None:
+    """Deletes a dataset. Its slugs, stamps, answers and history stay."""
+    if (folder := repo_folder(store.out, repo) / sha).exists():
+        folders.remove(folder)
+    with store.transaction():
+        forget(store, repo, sha)
+
+
+def _stored(store: Store, repo: str, sha: str) -> tuple[str, Description]:
+    query = "SELECT content, description FROM datasets WHERE repo = ? AND sha = ?"
+    row = store.connection.execute(query, [repo, sha]).fetchone()
+    if row is None:
+        raise RaisebookError(f"{store.path} does not hold {repo} at {sha}. Run `raisebook build` for it.")
+    return row[0], json.loads(row[1])
+
+
+def _wrote(store: Store, seal: str | None) -> bool:
+    return bool(store.connection.execute("SELECT 1 FROM exports WHERE manifest = ?", [seal]).fetchall())
+
+
+def _protect_model_text(store: Store, new: Description) -> None:
+    folder = repo_folder(store.out, new["repo"]) / new["commit"]
+    if foreign_model_text(store, folder) > new["counts"]["provenance"]["model"]:
+        raise RaisebookError(
+            f"{folder} holds text by a model that {store.path} has no answers for, so it was not replaced. "
+            "Restore the store that built it, move the folder aside, or choose another --out."
+        )

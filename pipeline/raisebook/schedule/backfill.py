@@ -1,0 +1,57 @@
+"""Builds a range of releases, for their history."""
+
+from dataclasses import replace
+from pathlib import Path
+
+from packaging.version import Version
+
+from raisebook.build import build
+from raisebook.errors import RaisebookError
+from raisebook.progress import say
+from raisebook.publish.history import remembered
+from raisebook.publish.publish import refresh_outdated
+from raisebook.schedule.releases import Releases
+from raisebook.source.index import parse_release
+from raisebook.store.database import Store
+
+
+def backfill(releases: Releases, first: str, last: str | None, again: bool, notes: tuple[Path, ...]) -> None:
+    """A release that fails stops no other, and running this again picks up what is missing."""
+    wanted = _between(releases, first, last)
+    repo = releases.origin.profile.repo
+    failed = []
+    with Store(releases.out) as store:
+        known = set() if again else {version.release for version in remembered(store, repo)}
+        missing = [release for release in wanted if release not in known]
+        say(f"Releases from {wanted[0]} to {wanted[-1]}: {len(wanted)}, of which {len(missing)} to build")
+        # The newest goes first, to become `latest` if there is none.
+        for number, release in enumerate(missing[-1:] + missing[:-1], 1):
+            say(f"Building {release} ({number} of {len(missing)})")
+            try:
+                build(replace(releases.request(release), notes=notes, refresh_later=False))
+            except RaisebookError as error:
+                say(f"{release} failed: {error}")
+                failed.append(release)
+        refresh_outdated(store, repo)
+    if failed:
+        raise RaisebookError(
+            f"could not build {', '.join(failed)}, for the reasons above. The rest are stored."
+        )
+
+
+def _between(releases: Releases, first: str, last: str | None) -> list[str]:
+    low, high = _number(first), _number(last) if last else None
+    if high and high < low:
+        raise RaisebookError(f"{first} is later than {last}. Give the older release first.")
+    known = releases.all()
+    wanted = [release for release in known if low <= Version(release) <= (high or Version(release))]
+    if not wanted:
+        span = f"They run from {known[0]} to {known[-1]}." if known else "There are none at all."
+        raise RaisebookError(f"{releases} have no release from {first} to {last or 'now'}. {span}")
+    return wanted
+
+
+def _number(word: str) -> Version:
+    if version := parse_release(word):
+        return version
+    raise RaisebookError(f"{word!r} is not a release number, such as 1.2.0.")

@@ -1,0 +1,93 @@
+"""The scheduled job: build what is new, save its diff, then move `latest`."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from packaging.version import Version
+
+from raisebook.dataset.locate import cache_folder, latest_folder
+from raisebook.dataset.read import Dataset
+from raisebook.errors import RaisebookError
+from raisebook.progress import say
+from raisebook.schedule.releases import Releases
+
+if TYPE_CHECKING:
+    from raisebook.build import Built
+    from raisebook.document.settings import ModelSettings
+    from raisebook.store.database import Store
+
+
+@dataclass(frozen=True)
+class Update:
+    releases: Releases
+    branch: str | None  # None follows releases.
+    model: ModelSettings
+    notes: tuple[Path, ...] = ()
+
+    def run(self) -> Built | None:
+        """None if there is nothing new. The store is then not even opened."""
+        if not self._new(self._latest()):
+            return None
+        from raisebook.store.database import Store
+
+        with Store(self.releases.out) as store:
+            previous = self._latest()  # Asked again under the lock: another run may have got further.
+            new = self._new(previous)
+            return self._publish(store, new, previous) if new else None
+
+    def _latest(self) -> Dataset | None:
+        """A damaged one counts as none, and so is replaced."""
+        if folder := latest_folder(self.releases.out, self.releases.origin.repo):
+            with suppress(RaisebookError):
+                dataset = Dataset(folder)
+                dataset.check()
+                return dataset
+        return None
+
+    def _new(self, latest: Dataset | None) -> list[str]:
+        """The branch's tip or the new releases, oldest first."""
+        if self.branch:
+            from raisebook.source.commits import resolve
+
+            tip = resolve(self.releases.origin, cache_folder(self.releases.out), self.branch)
+            return [] if latest and latest.manifest["commit"] == tip else [tip]
+        known = self.releases.all()
+        if not known:
+            raise RaisebookError(f"{self.releases} have no release. To follow a branch, give --branch.")
+        if latest and (current := latest.manifest["release"]):
+            return [release for release in known if Version(release) > Version(current)]
+        return known[-1:]
+
+    def _publish(self, store: Store, new: list[str], previous: Dataset | None) -> Built:
+        from raisebook.build import BuildRequest, build
+        from raisebook.diff.compare import diff_folders
+        from raisebook.diff.report import tally
+        from raisebook.diff.saved import save
+        from raisebook.publish.folders import point_latest
+        from raisebook.publish.history import remembered
+
+        origin, out = self.releases.origin, self.releases.out
+        known = {version.release for version in remembered(store, origin.profile.repo)}
+        for release in new[:-1]:  # For history only. A broken one must not hold back all later ones.
+            if release in known:  # Its dataset may have notes or test links that this build would drop.
+                continue
+            say(f"Building {release}")
+            try:
+                build(self.releases.request(release))
+            except RaisebookError as error:
+                say(f"{release} is left out of the history: {error}")
+        say(f"Building {new[-1]}")
+        if self.branch:
+            request = BuildRequest(origin, out, ref=new[-1], move_latest=False)
+        else:
+            request = self.releases.request(new[-1])
+        built = build(replace(request, model=self.model, notes=self.notes))
+        if previous and previous.folder != built.folder.resolve():
+            diff = diff_folders(previous.folder, built.folder)
+            say(f"Since {diff['old']['version']}: {tally(diff)}. See {save(diff, out)}")
+        point_latest(built.folder)
+        return built

@@ -1,0 +1,86 @@
+"""The JSON API."""
+
+from typing import Annotated, Any
+from urllib.parse import parse_qsl
+
+import msgspec
+from fastapi import APIRouter, Query, Request, Response
+from fastapi.concurrency import run_in_threadpool
+from pydantic import AliasChoices, BaseModel, Field
+
+from raisebook.dataset.record import RecordLine
+from raisebook.lookup import decode
+from raisebook.lookup.catalogue import DEFAULT_LIMIT
+from raisebook.serve.shapes import Entry, Failure, Found, Repos, record_line
+from raisebook.serve.shelf import MOST_MATCHES
+from raisebook.serve.watch import Watcher
+
+
+class Search(BaseModel):
+    q: str = Field(
+        min_length=1,
+        validation_alias=AliasChoices("q", "message"),
+        description="A message, a traceback or a log.",
+    )
+    repo: str | None = Field(None, description="OWNER/NAME. By default, every repository.")
+    limit: int = Field(DEFAULT_LIMIT, ge=1, le=MOST_MATCHES)
+
+
+_SEARCH_BODY = {
+    "required": True,
+    "content": {
+        "application/json": {"schema": Search.model_json_schema()},
+        "text/plain": {"schema": {"type": "string"}},
+    },
+}
+
+
+def api_routes(watcher: Watcher) -> APIRouter:
+    api = APIRouter(
+        prefix="/api",
+        responses={"4XX": {"model": Failure, "description": "A bad request, or nothing by that name"}},
+        generate_unique_id_function=lambda route: route.name,
+    )
+
+    @api.get("/errors/{id}", response_model=RecordLine)
+    def get_error(id: str) -> Response:
+        """One record, as a line of errors.jsonl has it."""
+        return json_response(record_line(watcher.shelf().entry(id)))
+
+    @api.get("/evidence/{id}", response_model=Entry)
+    def get_evidence(id: str) -> Response:
+        """One record with its evidence, the verdict on its example, and its history."""
+        return json_response(watcher.shelf().entry(id))
+
+    @api.get("/search", response_model=Found)
+    def search(request: Request, query: Annotated[Search, Query()]) -> Response:
+        """The records that match a pasted error, best first."""
+        return json_response(watcher.shelf().search(query.q, query.repo, query.limit, str(request.base_url)))
+
+    @api.post("/search", response_model=Found, openapi_extra={"requestBody": _SEARCH_BODY})
+    async def search_long_text(request: Request) -> Response:
+        """As GET, for long text. Send JSON, or the text itself with `repo` and `limit` in the URL."""
+        body = await request.body()
+        return await run_in_threadpool(lambda: search(request, _posted_search(request, body)))
+
+    @api.get("/repos", response_model=Repos)
+    def list_repos() -> Response:
+        """The repositories that have a dataset."""
+        return json_response(watcher.shelf().repos())
+
+    return api
+
+
+def json_response(content: object, status: int = 200) -> Response:
+    return Response(msgspec.json.encode(content), status, media_type="application/json")
+
+
+def _posted_search(request: Request, body: bytes) -> Search:
+    media_type = request.headers.get("content-type", "").lower()
+    fields: dict[str, Any] = {"q": decode(body)}
+    if media_type.startswith("application/json"):
+        fields = msgspec.json.decode(fields["q"], type=dict)
+    # curl calls every body a form, so only one that starts like a form is read as one.
+    elif "urlencoded" in media_type and body.startswith((b"q=", b"repo=", b"limit=")):
+        fields = dict(parse_qsl(fields["q"]))
+    return Search.model_validate({**request.query_params, **fields})

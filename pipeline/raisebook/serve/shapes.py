@@ -1,0 +1,52 @@
+"""What the JSON API and the MCP tools return."""
+
+from typing_extensions import TypedDict
+
+from raisebook.dataset.evidence import Evidence
+from raisebook.dataset.history import History
+from raisebook.dataset.record import RecordLine
+from raisebook.lookup.answer import EarlierWording, Match
+
+
+class Hit(Match):
+    """A record that matches, with the address of its page."""
+
+    url: str
+
+
+class Found(TypedDict):
+    """Matches, best first. With none, `explanation` says why, and `owner` whose error it seems to be."""
+
+    matches: list[Hit]
+    owner: str | None
+    removed: EarlierWording | None
+    explanation: str | None
+    datasetVersion: str
+
+
+class Entry(RecordLine):
+    """All that a dataset holds about one error."""
+
+    evidence: Evidence
+    history: History | None
+
+
+class Repo(TypedDict):
+    repo: str
+    release: str | None
+    analyzedSha: str
+    analyzedAt: str
+    errorCount: int
+
+
+class Repos(TypedDict):
+    repos: list[Repo]
+    datasetVersion: str
+
+
+class Failure(TypedDict):
+    error: str
+
+
+def record_line(entry: Entry) -> RecordLine:
+    return RecordLine(record=entry["record"], datasetVersion=entry["datasetVersion"])

@@ -1,0 +1,100 @@
+"""The MCP server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.metadata import version
+from typing import Annotated
+
+from mcp.server import MCPServer
+from mcp.server.mcpserver.exceptions import ToolError
+from mcp.types import ToolAnnotations
+from pydantic import Field
+
+from raisebook.diff.filters import filtered
+from raisebook.diff.kinds import Kind
+from raisebook.diff.shapes import Diff
+from raisebook.errors import RaisebookError
+from raisebook.lookup.catalogue import DEFAULT_LIMIT
+from raisebook.serve.shapes import Entry, Found, Repos
+from raisebook.serve.shelf import MOST_MATCHES, Shelf
+from raisebook.serve.watch import Watcher
+
+INSTRUCTIONS = (
+    "A catalogue of the errors that a Python library can raise, made from its source. Give search_error the "
+    "whole traceback, then call get_error with the first match's id for the cause and the fixes."
+)
+DEFAULT_CHANGES = 50
+
+RepoName = Annotated[str | None, Field(description="OWNER/NAME, as list_repos gives it.")]
+VersionName = Annotated[str, Field(description="A release, its tag, a commit SHA, or `latest`.")]
+
+
+class DiffPart(Diff):
+    """`counts` covers every change that passed the filters, and `more` of them follow those in `changes`."""
+
+    more: int
+
+
+def create_tools(watcher: Watcher) -> MCPServer:
+    server = MCPServer(
+        "raisebook", instructions=INSTRUCTIONS, version=version("raisebook"), log_level="WARNING"
+    )
+    tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
+
+    @contextmanager
+    def latest() -> Iterator[Shelf]:
+        try:
+            yield watcher.shelf()
+        except RaisebookError as error:  # The SDK hides the text of any other exception.
+            raise ToolError(str(error)) from None
+
+    @tool
+    def search_error(
+        message: Annotated[str, Field(description="A message, a traceback or a log, as it was printed.")],
+        repo: RepoName = None,
+        limit: Annotated[int, Field(ge=1, le=MOST_MATCHES)] = DEFAULT_LIMIT,
+    ) -> Found:
+        """Find the records for an error, best first, with the values in its message. With no match, the
+        error is not the library's, and `owner` may say whose it is. `verdict` is `passed` where the record's
+        failing example and its fix were both run and behaved as described."""
+        with latest() as shelf:
+            return shelf.search(message, repo, limit)
+
+    @tool
+    def get_error(id: str | None = None, repo: RepoName = None, slug: str | None = None) -> Entry:
+        """Read one error, by `id` or by `repo` and `slug`: its meaning, fixes, source, condition, public
+        APIs, tests and history. `evidence.provenance` says who wrote the text, and `evidence.proof` what
+        happened when its example was run."""
+        with latest() as shelf:
+            if id:
+                return shelf.entry(id)
+            if slug:
+                return shelf.entry_at(repo, slug)
+            raise RaisebookError("give an id, or a repo and a slug")
+
+    @tool
+    def list_repos() -> Repos:
+        """List the catalogued repositories, each with its release, commit and number of errors."""
+        with latest() as shelf:
+            return shelf.repos()
+
+    @tool
+    def diff_versions(
+        old: VersionName,
+        new: VersionName = "latest",
+        repo: RepoName = None,
+        kind: Kind | None = None,
+        path: Annotated[str | None, Field(description="Only under this folder, file or glob.")] = None,
+        api: Annotated[str | None, Field(description="Only reached from this public name or module.")] = None,
+        limit: Annotated[int, Field(ge=0)] = DEFAULT_CHANGES,
+        offset: Annotated[int, Field(ge=0)] = 0,
+    ) -> DiffPart:
+        """List the errors that were added, removed, reworded or moved, or whose class or condition changed,
+        between two versions that are already built."""
+        with latest() as shelf:
+            whole = shelf.volume(repo).changes.between(old, new)
+        diff = filtered(whole, [path] if path else [], [kind] if kind else [], [api] if api else [])
+        rest = diff["changes"][offset:]
+        return {**diff, "changes": rest[:limit], "equivalent": [], "more": len(rest[limit:])}
+
+    return server

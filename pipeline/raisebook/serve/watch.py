@@ -1,0 +1,67 @@
+"""Chooses the datasets to show, and follows them as builds replace them."""
+
+import os
+import threading
+from contextlib import suppress
+from pathlib import Path
+
+from raisebook.dataset.locate import built_repos, locate
+from raisebook.errors import RaisebookError
+from raisebook.progress import say
+from raisebook.serve.shelf import Shelf
+from raisebook.serve.volume import Volume
+
+Stamp = list[tuple[str, int, int, int]]
+
+
+class Watcher:
+    """Shows `dataset`, or the latest of `repo`, or else the latest of every repository under `out`."""
+
+    def __init__(self, dataset: Path | None, out: Path, repo: str | None) -> None:
+        self._dataset, self._out, self._repo = dataset, out, repo
+        self._lock = threading.Lock()
+        self._stamps = self._look()
+        self._volumes = {folder: Volume(folder) for folder in self._stamps}
+        self._shelf = Shelf(self._volumes.values())
+
+    def shelf(self) -> Shelf:
+        """The first caller to notice a new dataset loads it. Meanwhile the others get the old one."""
+        if self._lock.acquire(blocking=False):
+            try:
+                with suppress(RaisebookError, OSError):  # A folder is missing or being swapped.
+                    self._refresh()
+            finally:
+                self._lock.release()
+        return self._shelf
+
+    def _refresh(self) -> None:
+        stamps = self._look()
+        if stamps == self._stamps:
+            return
+        volumes = {volume.repo: (folder, volume) for folder, volume in self._volumes.items()}
+        for folder, stamp in stamps.items():
+            if stamp == self._stamps.get(folder):
+                continue
+            try:
+                volume = Volume(folder)
+            except (RaisebookError, OSError) as error:
+                say(f"raisebook: not switching to a new dataset: {error}")
+            else:
+                volumes[volume.repo] = folder, volume
+        self._stamps, self._volumes = stamps, dict(volumes.values())
+        self._shelf = Shelf(self._volumes.values())
+
+    def _look(self) -> dict[Path, Stamp]:
+        if self._dataset or self._repo or not (repos := built_repos(self._out)):
+            folders = [locate(self._dataset, self._out, self._repo)]
+        else:
+            folders = [locate(None, self._out, repo) for repo in repos]
+        return {folder: _stamp(folder) for folder in folders}
+
+
+def _stamp(folder: Path) -> Stamp:
+    """Changes whenever a file of the dataset does."""
+    if not folder.is_dir():
+        return []
+    stats = ((file.name, file.stat()) for file in os.scandir(folder))
+    return sorted((name, stat.st_ino, stat.st_size, stat.st_mtime_ns) for name, stat in stats)

@@ -1,0 +1,49 @@
+"""Release numbers, on the package index and in git tags."""
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+
+from packaging.version import Version
+
+from raisebook.profiles import Profile
+from raisebook.source.commits import all_tags, tags_at_hand
+from raisebook.source.index import index_versions, parse_release
+from raisebook.source.origin import Origin
+
+
+def index_releases(origin: Origin) -> list[str]:
+    """Those that have a wheel, oldest first."""
+    return index_versions(origin.package)
+
+
+def tagged_releases(origin: Origin, cache_dir: Path) -> dict[str, str]:
+    return releases_among(all_tags(origin, cache_dir), origin.profile)
+
+
+def releases_among(tags: Iterable[str], profile: Profile) -> dict[str, str]:
+    """Each release's tag, oldest first."""
+    found: dict[Version, str] = {}
+    for tag, number in _numbers(tags, profile):
+        if "." in number:
+            found.setdefault(Version(number), tag)
+    return {str(version): found[version] for version in sorted(found)}
+
+
+def release_ref(origin: Origin, cache_dir: Path, release: str) -> str | None:
+    """The release's tag. It goes by number, as a tag may spell 2024.1.0 as `v2024.01`."""
+    number = parse_release(release)
+    for tag, spelled in _numbers(tags_at_hand(origin, cache_dir), origin.profile):
+        if str(Version(spelled)) == str(number):
+            return f"refs/tags/{tag}"
+    numbers = _numbers(all_tags(origin, cache_dir), origin.profile)
+    same = [(len(spelled), tag) for tag, spelled in numbers if Version(spelled) == number]
+    return f"refs/tags/{max(same)[1]}" if same else None  # Beside `v1.0.0`, a `v1` is apt to move.
+
+
+def _numbers(tags: Iterable[str], profile: Profile) -> Iterator[tuple[str, str]]:
+    """Each tag that has the form of a release's, with the number in it."""
+    for tag in tags:
+        for before, _, after in (spelling.partition("{}") for spelling in profile.tag_formats):
+            number = tag.removeprefix(before).removesuffix(after)
+            if tag == before + number + after and parse_release(number):
+                yield tag, number

@@ -1,0 +1,1 @@
+"""What lasts between builds, in one DuckDB file. It imports no stage."""
