@@ -50,6 +50,11 @@ class Question:
     earlier: Answer | None = None
     faults: tuple[Rejection, ...] = ()
 
+    @property
+    def repairs(self) -> int:
+        """Which repair round this is: 0 for a first question."""
+        return 1 if self.earlier else 0
+
 
 class AnswerCache:
     def __init__(self, findings: Findings, profile: Profile, store: Store, stored: list[Reply]) -> None:

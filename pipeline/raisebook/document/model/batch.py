@@ -4,20 +4,19 @@ from __future__ import annotations
 
 import asyncio
 import uuid
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-import msgspec
 import openai
-from pydantic import BaseModel, ValidationError
 
 from raisebook.document.model.answer_cache import Writer
+from raisebook.document.model.batch_format import read_results, request_line
 from raisebook.document.model.completion import Completion
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
 from raisebook.store.answers import Batch, add_batch, close_batch, confirm_batch, open_batches
 
 if TYPE_CHECKING:
-    from raisebook.document.model.prompt import Request
+    from raisebook.document.model.request import Request
     from raisebook.document.model.scheduler import RequestScheduler
     from raisebook.store.database import Store
 
@@ -27,16 +26,6 @@ MOST_ROUNDS = 4  # Each may take a day.
 FIRST_POLL = 0.5
 SLOWEST_POLL = 60
 ENDED = ("completed", "failed", "expired", "cancelled")
-
-
-class _Response(BaseModel):
-    status_code: int
-    body: dict[str, Any] | None = None
-
-
-class _Result(BaseModel):
-    custom_id: str
-    response: _Response | None = None
 
 
 class Batches:
@@ -78,12 +67,12 @@ class Batches:
         size = 0
         while len(requests) < MOST_REQUESTS and size < MOST_BYTES and (request := self._scheduler.take()):
             requests[uuid.uuid4().hex] = request
-            size += len(_line("0" * 32, request))
+            size += len(request_line("0" * 32, request))
         return requests
 
     async def _submit(self, requests: dict[str, Request]) -> Batch:
         scheduler = self._scheduler
-        content = b"".join(_line(name, request) for name, request in requests.items())
+        content = b"".join(request_line(name, request) for name, request in requests.items())
         file = await self._client.files.create(file=("requests.jsonl", content), purpose="batch")
         subjects = {
             name: list(map(scheduler.cache.subject, asked.questions)) for name, asked in requests.items()
@@ -124,25 +113,21 @@ class Batches:
                 f"{scheduler.endpoint.name} no longer has batch {batch.batch_id} or its results."
                 " The next run asks about its records again"
             ) from None
-        responses = _responses(b"\n".join(file.content for file in files))
+        results = read_results(b"\n".join(file.content for file in files))
         completions: dict[str, Completion] = {}
         fatal = None
         with self._store.transaction():
             for name, subjects in batch.requests.items():
-                if (response := responses.get(name)) is None:
+                if (result := results.get(name)) is None:
                     scheduler.troubles[f"no result in a batch that ended as {ended.status}"] += 1
                     continue
-                try:
-                    completions[name] = Completion.model_validate(response.body)
-                except ValidationError:
-                    error = (response.body or {}).get("error")
-                    fatal = fatal or scheduler.endpoint.fatal(response.status_code, error, batch.model)
-                    scheduler.troubles[scheduler.endpoint.trouble(response.status_code, error)] += 1
-                else:
+                if completion := result.completion:
+                    completions[name] = completion
                     writer = Writer(batch.model, batch.prompt_version)
-                    scheduler.receive(
-                        scheduler.reply(name, subjects, completions[name], writer), completions[name]
-                    )
+                    scheduler.receive(scheduler.reply(name, subjects, completion, writer), completion)
+                else:
+                    fatal = fatal or scheduler.endpoint.fatal(result.status_code, result.error, batch.model)
+                    scheduler.troubles[scheduler.endpoint.trouble(result.status_code, result.error)] += 1
             scheduler.cache.save()
             close_batch(self._store, batch)
         if ended.status == "failed":
@@ -167,23 +152,5 @@ class Batches:
         return batch
 
 
-def _line(name: str, request: Request) -> bytes:
-    line = {"custom_id": name, "method": "POST", "url": "/v1/chat/completions", "body": request.body}
-    return msgspec.json.encode(line) + b"\n"
-
-
 def _result_files(batch: openai.types.Batch) -> list[str]:
     return [file for file in (batch.error_file_id, batch.output_file_id) if file]
-
-
-def _responses(lines: bytes) -> dict[str, _Response]:
-    """By request. Results come in any order, and a damaged line costs only its own request."""
-    responses = {}
-    for line in lines.splitlines():
-        try:
-            result = _Result.model_validate_json(line)
-        except ValidationError:
-            continue
-        if result.response:
-            responses[result.custom_id] = result.response
-    return responses

@@ -19,7 +19,7 @@ from raisebook.errors import RaisebookError
 from raisebook.progress import progress
 
 if TYPE_CHECKING:
-    from raisebook.document.model.prompt import Request
+    from raisebook.document.model.request import Request
     from raisebook.document.model.scheduler import RequestScheduler
 
 FIRST_WAIT = 0.5

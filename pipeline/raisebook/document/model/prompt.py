@@ -5,16 +5,16 @@ from __future__ import annotations
 import hashlib
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from dataclasses import replace
+from typing import TYPE_CHECKING
 
-import msgspec
 from jinja2 import Environment, StrictUndefined
 
 from raisebook.document.model import brief
-from raisebook.document.model.answer import LABELS, RESPONSE_FORMAT
+from raisebook.document.model.answer import LABELS
 from raisebook.document.model.excerpt import Mark, excerpt
 from raisebook.document.model.public import public_lines
+from raisebook.document.model.request import Request
 from raisebook.resources import PROMPTS
 
 if TYPE_CHECKING:
@@ -25,48 +25,14 @@ if TYPE_CHECKING:
     from raisebook.profiles import Profile
 
 MOST_SITES = 2
-SPARE_ANSWERS = 2  # Room for a model's reasoning, in answers.
-FRAMING_TOKENS = 200  # More than any chat template adds.
 
 _SYSTEM, _REQUEST = ((PROMPTS / name).read_text(encoding="utf-8") for name in ("system.md", "request.md"))
 PROMPT_VERSION = hashlib.sha256((_SYSTEM + _REQUEST).encode()).hexdigest()[:12]
-_SCHEMA = msgspec.json.encode(RESPONSE_FORMAT["json_schema"]).decode()
-
-
-@dataclass(frozen=True, slots=True)
-class Request:
-    questions: list[Question]
-    model: str
-    system: str
-    evidence: str
-    reply_tokens: int
-
-    @property
-    def body(self) -> dict[str, Any]:
-        return {
-            "model": self.model,
-            "messages": [
-                {"role": "system", "content": self.system},
-                {"role": "user", "content": self.evidence},
-            ],
-            "response_format": RESPONSE_FORMAT,
-            "max_completion_tokens": self.reply_tokens,
-        }
-
-    @property
-    def prompt(self) -> str:
-        """All that is billed as input."""
-        return "\n".join((_SCHEMA, self.system, self.evidence))
-
-    @property
-    def ceiling(self) -> int:
-        """The most that it can cost with any tokenizer: no token is shorter than a byte."""
-        return len(self.prompt.encode()) + FRAMING_TOKENS + self.reply_tokens
 
 
 class Prompter:
     def __init__(self, library: Library, profile: Profile, model: str, settings: ModelSettings) -> None:
-        self._library, self._model, self._reply_tokens = library, model, settings.reply_tokens
+        self._library, self._settings = library, replace(settings, model=model)
         templates = Environment(trim_blocks=True, undefined=StrictUndefined)
         templates.filters |= {"line": _line, "fenced": _fenced}
         self._system = templates.from_string(_SYSTEM).render(title=profile.title, aliases=profile.aliases)
@@ -96,8 +62,7 @@ class Prompter:
             ),
         )
         text = text.encode(errors="backslashreplace").decode()  # A message may hold a lone surrogate.
-        room = self._reply_tokens * (len(questions) + SPARE_ANSWERS)
-        return Request(questions, self._model, self._system, text, room)
+        return Request(questions, self._system, text, self._settings)
 
 
 def _marks(finding: Finding, label: str) -> Iterator[tuple[str, Mark]]:

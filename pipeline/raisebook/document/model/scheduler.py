@@ -16,11 +16,13 @@ from raisebook.store.answers import Reply, Subject
 if TYPE_CHECKING:
     from raisebook.document.model.answer_cache import AnswerCache, Attempt, Question, Writer
     from raisebook.document.model.endpoint import Endpoint
-    from raisebook.document.model.prompt import Prompter, Request
+    from raisebook.document.model.prompt import Prompter
+    from raisebook.document.model.request import Request
     from raisebook.document.settings import ModelSettings
     from raisebook.evidence.finding import Finding
 
 LONGEST_USELESS_RUN = 20
+MOST_TROUBLES_SHOWN = 4
 
 
 @dataclass
@@ -51,7 +53,7 @@ class RequestScheduler:
         self.troubles: Counter[str] = Counter()  # Requests that lacked an answer, by cause.
         self.queue: deque[list[Question]] = deque()
         self._wanted, self._prompter = wanted, prompter
-        self._asked: Counter[tuple[str, bool]] = Counter()
+        self._asked: Counter[tuple[str, int]] = Counter()  # By record id and repair round.
         self._reserved = 0
         self._useless: list[str] = []
 
@@ -65,9 +67,9 @@ class RequestScheduler:
             if self.tally.tokens + self._reserved + request.ceiling <= self.settings.max_tokens:
                 self.queue.popleft()
                 self._reserved += request.ceiling
-                self._asked.update((q.finding.id, q.earlier is not None) for q in request.questions)
+                self._asked.update((q.finding.id, q.repairs) for q in request.questions)
                 self.tally.requests += 1
-                self.tally.sent_back += sum(question.earlier is not None for question in request.questions)
+                self.tally.sent_back += sum(question.repairs > 0 for question in request.questions)
                 return request
             if self._reserved or len(request.questions) == 1:
                 break
@@ -120,16 +122,36 @@ class RequestScheduler:
     def give_up(self, request: Request) -> None:
         """Leaves a request's records for the next run."""
         for question in request.questions:
-            self._asked[question.finding.id, question.earlier is not None] = 2
+            self._asked[question.finding.id, question.repairs] = 2
+
+    def report(self) -> list[str]:
+        tally = self.tally
+        unreported = (
+            f", and at most {tally.unreported_tokens:,} unreported" if tally.unreported_tokens else ""
+        )
+        lines = [
+            f"Requests to {self.writer.model}: {tally.requests:,}, with {tally.prompt_tokens:,} tokens sent"
+            f" and {tally.completion_tokens:,} received{unreported}. Answers sent back: {tally.sent_back:,}."
+        ]
+        lines += [
+            f"Requests that ended in {trouble}: {count:,}."
+            for trouble, count in self.troubles.most_common(MOST_TROUBLES_SHOWN)
+        ]
+        if waiting := sum(map(len, self.queue)):
+            lines.append(
+                f"The cap of {self.settings.max_tokens:,} tokens left no room for {waiting:,} records."
+                " Run again to go on, or raise --max-tokens."
+            )
+        return lines
 
     def _open(self, findings: list[Finding]) -> list[Question]:
-        """In one run, a record is asked about twice at most, and sent back with its faults once."""
+        """In one run, a first question is asked twice at most, and each repair once."""
         questions = (self.cache.question(finding, self.writer) for finding in findings)
         return [
             question
             for question in questions
             if question
-            and self._asked[question.finding.id, bool(question.earlier)] < 2 - bool(question.earlier)
+            and self._asked[question.finding.id, question.repairs] < (1 if question.repairs else 2)
         ]
 
     def _put_first(self, groups: list[list[Question]]) -> None:

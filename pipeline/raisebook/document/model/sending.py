@@ -9,34 +9,20 @@ import openai
 
 from raisebook.document.model.batch import Batches
 from raisebook.document.model.direct import Direct
-from raisebook.document.model.endpoint import Endpoint
 from raisebook.document.model.scheduler import RequestScheduler
 from raisebook.errors import RaisebookError
 
 if TYPE_CHECKING:
-    from raisebook.document.model.answer_cache import AnswerCache, Writer
-    from raisebook.document.model.prompt import Prompter
-    from raisebook.document.settings import ModelSettings
-    from raisebook.evidence.finding import Finding
     from raisebook.store.database import Store
 
 
-def ask(
-    wanted: list[Finding],
-    cache: AnswerCache,
-    prompter: Prompter,
-    writer: Writer,
-    settings: ModelSettings,
-    store: Store,
-    repo: str,
-) -> RequestScheduler:
-    scheduler = RequestScheduler(wanted, cache, prompter, Endpoint(), writer, settings)
+def ask(scheduler: RequestScheduler, store: Store, repo: str) -> None:
+    """Asks all that is open now. It can be called again: the tally and the cap carry over."""
     try:
         asyncio.run(_converse(scheduler, store, repo))
     except RaisebookError as error:
         kept = " The replies so far are stored." if scheduler.tally.completion_tokens else ""
         raise RaisebookError(f"{error}.{kept}") from None
-    return scheduler
 
 
 async def _converse(scheduler: RequestScheduler, store: Store, repo: str) -> None:
