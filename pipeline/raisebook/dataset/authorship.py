@@ -1,6 +1,6 @@
 """Who wrote a record's text."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -19,6 +19,8 @@ class Authorship(TypedDict):
     provenance: Provenance
     author: str | None  # The model's name, or the note's own credit; null for source-derived text.
     rejected: list[Rejection]
+    # The version that the text describes, if the error differs here. `documentation` starts by saying so.
+    writtenFor: NotRequired[str | None]
 
 
 class ModelUsage(TypedDict):

@@ -1,6 +1,6 @@
 """A record's example, and what came of running it."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
@@ -21,3 +21,5 @@ class Proof(Example):
     version: str | None  # The release that ran it.
     message: str | None  # What the failing code really raised, as `Class: message`.
     reason: str | None  # Why it failed or was not run.
+    call: NotRequired[str | None]  # The public call that the failing code made.
+    lowered: NotRequired[bool | None]  # The fixed code is traced or lowered for a device, and never executed.
