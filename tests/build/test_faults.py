@@ -13,7 +13,8 @@ import pytest
 from raisebook.cli import main
 from raisebook.dataset.read import Dataset
 from raisebook.errors import RaisebookError
-from raisebook.publish import folders, store
+from raisebook.publish import folders
+from raisebook.store import database
 from raisebook.store.database import Store
 from tests.support import COMMAND, ROOT, contents_of, raisebook
 
@@ -135,17 +136,17 @@ def test_a_new_store_does_not_replace_model_text_that_it_lacks(project):
 
 def test_a_store_is_migrated_in_one_step_and_a_newer_one_is_refused(project, tmp_path, monkeypatch):
     project.build()
-    later = shutil.copytree(store.MIGRATIONS, tmp_path / "migrations")
-    (later / "2").mkdir()
+    later = shutil.copytree(database.MIGRATIONS, tmp_path / "migrations")
+    (later / "3").mkdir()
     with monkeypatch.context() as patch:
-        patch.setattr(store, "MIGRATIONS", later)
-        (later / "2/a.sql").write_text("ALTER TABLE slugs ADD COLUMN hits INTEGER; SELECT error('cut short')")
+        patch.setattr(database, "MIGRATIONS", later)
+        (later / "3/a.sql").write_text("ALTER TABLE slugs ADD COLUMN hits INTEGER; SELECT error('cut short')")
         with pytest.raises(RaisebookError, match="cut short"):
             Store(project.out).__enter__()
-        (later / "2/a.sql").write_text("ALTER TABLE slugs ADD COLUMN hits INTEGER DEFAULT 1")
+        (later / "3/a.sql").write_text("ALTER TABLE slugs ADD COLUMN hits INTEGER DEFAULT 1")
         with Store(project.out) as migrated:
             assert migrated.connection.execute("SELECT sum(hits) FROM slugs").fetchall() == [(7,)]
     before = project.store.read_bytes()
-    with pytest.raises(RaisebookError, match=r"has format 2, .* up to 1\. Upgrade"):
+    with pytest.raises(RaisebookError, match=r"has format 3, .* up to 2\. Upgrade"):
         project.build()
     assert project.store.read_bytes() == before

@@ -5,7 +5,7 @@ import pytest
 
 from raisebook import build
 from raisebook.document.settings import ModelSettings
-from raisebook.publish import receipt
+from raisebook.publish import build_fingerprint
 from raisebook.store.database import Store
 from tests.support import ROOT
 
@@ -38,7 +38,7 @@ def test_each_input_is_noticed(project, stages_ran, tmp_path, monkeypatch):
     prompts, notes = tmp_path / "prompts", tmp_path / "notes"
     for folder in (prompts, notes):
         folder.mkdir()
-    monkeypatch.setattr(receipt, "PROMPTS", prompts)
+    monkeypatch.setattr(build_fingerprint, "PROMPTS", prompts)
     options = {"notes": (notes,)}
 
     def write_to_the_store():

@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from raisebook.cli.options import add_notes
+from raisebook.cli.options import add_notes, notes_of
 from raisebook.cli.version_options import add_releases, releases_of
 from raisebook.errors import EXIT_DONE
 
@@ -17,6 +17,6 @@ def run(args: Namespace) -> int:
     from raisebook.dataset.versions import built_in_order
     from raisebook.schedule.backfill import backfill
 
-    backfill(releases_of(args), args.first, args.last, args.again, tuple(args.notes))
+    backfill(releases_of(args), args.first, args.last, args.again, notes_of(args))
     print(*built_in_order(args.out, args.repo)[-1:])
     return EXIT_DONE

@@ -1,7 +1,7 @@
 import argparse
 
 from raisebook.cli.model_options import add_dry_run_options, add_model_options, model_settings
-from raisebook.cli.options import add_notes, add_source, add_version, origin_of
+from raisebook.cli.options import add_notes, add_source, add_version, notes_of, origin_of
 from raisebook.errors import EXIT_DONE, EXIT_INCOMPLETE, RaisebookError
 from raisebook.progress import say
 
@@ -22,7 +22,7 @@ def run(args: argparse.Namespace) -> int:
         raise RaisebookError("--json and --prices are options of the estimate. Add --dry-run.")
     origin = origin_of(args)
     model = model_settings(args, origin.profile)
-    request = BuildRequest(origin, args.out, args.sha, args.release, model, tuple(args.notes))
+    request = BuildRequest(origin, args.out, args.sha, args.release, model, notes_of(args))
     if args.dry_run:
         print(estimate(request, args.prices, args.json))
         return EXIT_DONE

@@ -64,14 +64,21 @@ def add_version(parser: ArgumentParser) -> None:
 
 
 def add_notes(parser: ArgumentParser) -> None:
-    parser.add_argument(
+    notes = parser.add_mutually_exclusive_group()
+    notes.add_argument(
         "--notes",
         type=user_path,
         action="append",
-        default=[],
         metavar="DIR",
-        help="a folder of your own notes; may be repeated",
+        help="a folder of your own notes; may be repeated (default: those last given for this repository)",
     )
+    notes.add_argument(
+        "--no-notes", dest="notes", action="store_const", const=[], help="forget the folders of your notes"
+    )
+
+
+def notes_of(args: Namespace) -> tuple[Path, ...] | None:
+    return None if args.notes is None else tuple(args.notes)
 
 
 def origin_of(args: Namespace) -> Origin:

@@ -49,19 +49,13 @@ def run(args: argparse.Namespace) -> int:
 
 
 def _version(args: argparse.Namespace) -> tuple[Origin, str | None, str | None]:
+    from raisebook.build import request_for
     from raisebook.dataset.locate import latest_folder
     from raisebook.dataset.read import Dataset
 
     origin = origin_of(args)
     if args.sha or args.release or not (latest := latest_folder(args.out, origin.repo)):
         return origin, args.sha, args.release
-    manifest = Dataset(latest).manifest
-    origin = replace(
-        origin,
-        include=origin.include or tuple(manifest["scope"]["include"]),
-        exclude=origin.exclude or tuple(manifest["scope"]["exclude"]),
-        distribution=origin.distribution or manifest["distribution"],
-    )
-    if manifest["sourceKind"] == "wheel":
-        return origin, None, manifest["release"]
-    return origin, manifest["commit"], None
+    built = request_for(Dataset(latest))
+    given = {name: value for name, value in vars(origin).items() if value}
+    return replace(built.origin, **given), built.ref, built.release

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser, Namespace
 
 from raisebook.cli.model_options import add_model_options, model_settings
-from raisebook.cli.options import add_notes
+from raisebook.cli.options import add_notes, notes_of
 from raisebook.cli.version_options import add_releases, at_least_one, releases_of
 from raisebook.errors import EXIT_DONE, EXIT_INCOMPLETE
 from raisebook.progress import say
@@ -27,7 +27,7 @@ def run(args: Namespace) -> int:
     profile = releases.origin.profile
     by_release = args.releases or args.tags or (profile.pinned_release and not args.source)
     branch = args.branch or (None if by_release else "HEAD")
-    built = Update(releases, branch, model_settings(args, profile), tuple(args.notes)).run()
+    built = Update(releases, branch, model_settings(args, profile), notes_of(args)).run()
     if built is None:
         say("Nothing new.")
         print(locate(None, args.out, profile.repo))

@@ -11,6 +11,7 @@ from raisebook.dataset.locate import cache_folder, repo_folder
 from raisebook.dataset.read import MANIFEST, manifest_sha256, sha256_of
 from raisebook.document.settings import ModelSettings
 from raisebook.fingerprint import PACKAGE, code_fingerprint
+from raisebook.publish.build_settings import storable_source
 from raisebook.resources import PROMPTS
 from raisebook.source.snapshot import Snapshot
 from raisebook.store.database import Store
@@ -26,6 +27,7 @@ class BuildFingerprint:
         self._folder = repo_folder(store.out, snapshot.repo) / snapshot.sha
         self._path = repo_folder(cache_folder(store.out) / "receipts", snapshot.repo) / snapshot.sha
         source = (
+            storable_source(snapshot.origin),
             snapshot.kind,
             snapshot.release,
             snapshot.committed_at,

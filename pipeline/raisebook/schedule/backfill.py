@@ -15,7 +15,9 @@ from raisebook.source.index import parse_release
 from raisebook.store.database import Store
 
 
-def backfill(releases: Releases, first: str, last: str | None, again: bool, notes: tuple[Path, ...]) -> None:
+def backfill(
+    releases: Releases, first: str, last: str | None, again: bool, notes: tuple[Path, ...] | None
+) -> None:
     """A release that fails stops no other, and running this again picks up what is missing."""
     wanted = _between(releases, first, last)
     repo = releases.origin.profile.repo

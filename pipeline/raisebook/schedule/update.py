@@ -26,7 +26,7 @@ class Update:
     releases: Releases
     branch: str | None  # None follows releases.
     model: ModelSettings
-    notes: tuple[Path, ...] = ()
+    notes: tuple[Path, ...] | None = None
 
     def run(self) -> Built | None:
         """None if there is nothing new. The store is then not even opened."""
