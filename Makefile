@@ -77,10 +77,11 @@ test-live: .venv/.dev ## Ask the real MODEL= at OPENAI_BASE_URL
 test-install: .venv/.dev ## Install from a wheel and a git URL, on each Python that is found
 	$(RUN) pytest -m install -rs $$ARGS
 
-lint: .venv/.dev ## Run ruff and mypy, and check schemas/ for drift
+lint: .venv/.dev ## Run ruff, mypy and import-linter, and check schemas/ for drift
 	$(RUN) ruff check
 	$(RUN) ruff format --check
 	$(RUN) mypy
+	@.venv/bin/lint-imports --no-cache --no-logo
 	$(RUN) raisebook schemas --check
 
 bench: .venv/.dev ## Time each feature beside its baseline; SOURCE= names a JAX clone

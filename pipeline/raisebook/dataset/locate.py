@@ -44,7 +44,7 @@ def built_repos(out: Path) -> list[str]:
 def find_built(out: Path, repo: str, word: str) -> Path | None:
     """The folder of a release, of a release's tag, or of the only commit whose SHA starts with `word`."""
     from raisebook.dataset.read import Dataset  # Late, as `lookup` starts without msgspec.
-    from raisebook.source.index import parse_release
+    from raisebook.dataset.release_numbers import parse_release
 
     folders = built_folders(out, repo)
     if re.fullmatch(r"[0-9a-fA-F]{7,40}", word):

@@ -6,12 +6,12 @@ from pathlib import Path
 from packaging.version import Version
 
 from raisebook.build import build
+from raisebook.dataset.release_numbers import parse_release
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
 from raisebook.publish.history import remembered
 from raisebook.publish.publish import refresh_outdated
 from raisebook.schedule.releases import Releases
-from raisebook.source.index import parse_release
 from raisebook.store.database import Store
 
 

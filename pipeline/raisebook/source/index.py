@@ -9,20 +9,13 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from packaging.utils import InvalidName, canonicalize_name
-from packaging.version import InvalidVersion, Version
 
+from raisebook.dataset.release_numbers import parse_release
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
 from raisebook.source.redact import redact
 
 _WHEELS_FOR_ANY_PYTHON = ("--only-binary=:all:", "--ignore-requires-python")  # An sdist would run its code.
-
-
-def parse_release(text: str) -> Version | None:
-    try:
-        return Version(text)
-    except InvalidVersion:
-        return None
 
 
 def index_versions(package: str) -> list[str]:

@@ -5,9 +5,10 @@ from pathlib import Path
 
 from packaging.version import Version
 
+from raisebook.dataset.release_numbers import parse_release
 from raisebook.profiles import Profile
 from raisebook.source.commits import all_tags, tags_at_hand
-from raisebook.source.index import index_versions, parse_release
+from raisebook.source.index import index_versions
 from raisebook.source.origin import Origin
 
 

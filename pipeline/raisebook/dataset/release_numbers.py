@@ -1,0 +1,10 @@
+"""Release numbers, as PEP 440 compares them: 1.2 equals 1.2.0, and comes before 1.10."""
+
+from packaging.version import InvalidVersion, Version
+
+
+def parse_release(text: str) -> Version | None:
+    try:
+        return Version(text)
+    except InvalidVersion:
+        return None
