@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
 
+from raisebook.dataset.modules import module_name
 from raisebook.extract.facts import Class, Function, Outline, Parameter, Variable
 
 if TYPE_CHECKING:
@@ -62,8 +63,9 @@ class Library:
     def __init__(self, files: Mapping[str, FileFacts]) -> None:
         self.by_path: dict[str, Module] = {}
         self.modules: dict[str, Module] = {}
+        packages = _package_folders(files)
         for path in sorted(files):
-            name = _module_name(path, files)
+            name = module_name(path, packages)
             if name in self.modules:  # Two roots with the same package: the path tells them apart.
                 name = path.removesuffix(".py").replace("/", ".")
             self.by_path[path] = self.modules[name] = Module(name, path, files[path])
@@ -296,10 +298,10 @@ def signature(parameters: list[Parameter]) -> str:
     return f"({', '.join(words)})"
 
 
-def _module_name(path: str, files: Mapping[str, FileFacts]) -> str:
-    parts = path.removesuffix(".py").split("/")
-    packages = (n for n in range(len(parts) - 1) if "/".join([*parts[: n + 1], "__init__.py"]) in files)
-    root = next(packages, 0)
-    if "src" in parts[: root + 1] and len(parts) > 1:  # What lies below `src` may be a namespace package.
-        root = parts.index("src") + 1
-    return ".".join(part for part in parts[root:] if part != "__init__") or "__init__"
+def _package_folders(files: Mapping[str, FileFacts]) -> set[str]:
+    """Those with an `__init__.py`, and namespaces: `google`, if `google/auth` is imported by that path."""
+    regular = {path.removesuffix("/__init__.py") for path in files if path.endswith("/__init__.py")}
+    imports = (target.split(".") for facts in files.values() for target in facts.outline.imports.values())
+    return regular | {
+        parts[0] for parts in imports if any("/".join(parts[: n + 1]) in regular for n in range(len(parts)))
+    }

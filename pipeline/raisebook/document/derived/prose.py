@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from raisebook.dataset.modules import module_name
 from raisebook.document.derived.conditions import all_of, any_broken, code, is_loop, listed
 from raisebook.evidence.explain import first_paragraph
 from raisebook.evidence.finding import NO_MESSAGE_PATTERN, Finding
@@ -79,7 +80,7 @@ def _opening(finding: Finding) -> str:
 
 def _subject(finding: Finding, site: Site) -> str:
     if site["function"] == MODULE:
-        return f"Importing {code(_module(site['filePath']))}"
+        return f"Importing {code(module_name(site['filePath']))}"
     apis = finding.evidence["publicApis"]
     function = site["function"]
     if apis and len(apis[0]["callPath"]) == 1 and apis[0]["name"].endswith(f".{function}"):
@@ -166,7 +167,7 @@ def _situations(finding: Finding, profile: Profile) -> Iterator[str]:
         yield f"It can come from {listed([_call(api) for api in apis], 'or')}."
     elif not tests:
         site = evidence["sites"][0]
-        yield f"No public API was traced to {code(site['function'])} in {code(_module(site['filePath']))}."
+        yield f"No public API was traced to {code(site['function'])} in {code(module_name(site['filePath']))}."
 
 
 def _solutions(finding: Finding, profile: Profile) -> Iterator[str]:
@@ -234,10 +235,6 @@ def _short(qualified: str) -> str:
     return f"{owner}.{name}" if owner.lstrip("_")[:1].isupper() else name
 
 
-def _module(path: str) -> str:
-    return path.removeprefix("src/").removesuffix(".py").removesuffix("/__init__").replace("/", ".")
-
-
 def _deprecated_name(finding: Finding) -> str:
     name = finding.evidence["sites"][0]["trigger"][0].split("'")[1]
-    return f"{_module(finding.path)}.{name}"
+    return f"{module_name(finding.path)}.{name}"

@@ -6,6 +6,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from raisebook.dataset.modules import module_name
 from raisebook.serve.shapes import Entry
 
 SMALLEST_NAMESPACE = 8
@@ -29,7 +30,7 @@ class Group:
 
 
 def module_of(entry: Entry) -> str:
-    return entry["record"]["filePath"].removesuffix(".py").removesuffix("/__init__").replace("/", ".")
+    return module_name(entry["record"]["filePath"])
 
 
 FAMILY = Facet(

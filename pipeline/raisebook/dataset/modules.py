@@ -1,0 +1,22 @@
+"""The one rule that turns a file's path into the name under which it is imported."""
+
+from collections.abc import Container
+
+_SOURCE_FOLDERS = ("lib", "python")  # Like `src`, but also usual as the name of a package.
+
+
+def module_name(path: str, packages: Container[str] = ()) -> str:
+    """`src/click/core.py` is `click.core`, and `lib/sqlalchemy/__init__.py` is `sqlalchemy`.
+
+    `packages` holds the folders that are known to be packages, and the name starts at the outermost of them.
+    A dataset does not list them, so its readers leave them out and get the answer for the usual layouts.
+    """
+    *folders, file = path.removesuffix(".py").split("/")
+    outermost = next((n for n in range(len(folders)) if "/".join(folders[: n + 1]) in packages), None)
+    if "src" in folders[: (outermost or 0) + 1]:  # A namespace package may lie between it and the package.
+        start = folders.index("src") + 1
+    elif outermost is not None:
+        start = outermost
+    else:
+        start = 1 if len(folders) > 1 and folders[0] in _SOURCE_FOLDERS else 0
+    return ".".join(folders[start:] if file == "__init__" else [*folders[start:], file]) or file
