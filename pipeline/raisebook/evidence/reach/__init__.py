@@ -12,13 +12,15 @@ from raisebook.evidence.reach.apis import Api, public_apis
 from raisebook.evidence.reach.calls import link_calls
 from raisebook.evidence.reach.graph import Graph
 from raisebook.evidence.reach.registrations import link_registrations
-from raisebook.evidence.reach.search import MOST, Route, Routes
+from raisebook.evidence.reach.search import MAX_APIS, Route, Routes
 from raisebook.profiles import Profile
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import PublicApi
 
 _FEW_RULES = 2
+_TRANSFORMATION_PENALTY = 2.5  # Just more than an indirect step, so the operation comes first.
+_SAME_NAME_BONUS = 1.5  # Just more than one call.
 _LOOKUP = re.compile(r"""name == (["'])(\w+)\1""")
 
 
@@ -51,10 +53,12 @@ def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, l
         ]
 
     for error in errors:
-        error.evidence["publicApis"] = _looked_up(error, library) or list(listed(_places(error, library)))
+        error.evidence["publicApis"] = _module_attributes(error, library) or list(
+            listed(_raising_nodes(error, library))
+        )
 
 
-def _looked_up(error: Finding, library: Library) -> list[PublicApi]:
+def _module_attributes(error: Finding, library: Library) -> list[PublicApi]:
     """The attributes of a public module that raise or warn as they are looked up."""
     names = [
         f"{module}.{lookup[2]}"
@@ -63,11 +67,11 @@ def _looked_up(error: Finding, library: Library) -> list[PublicApi]:
         if is_public(module := library.by_path[site["filePath"]].name)
         for lookup in filter(None, map(_LOOKUP.fullmatch, site["trigger"]))
     ]
-    return [{"name": name, "signature": None, "callPath": [name], "under": None} for name in names[:MOST]]
+    return [{"name": name, "signature": None, "callPath": [name], "under": None} for name in names[:MAX_APIS]]
 
 
-def _places(error: Finding, library: Library) -> tuple[str, ...]:
-    """Where the error starts. A helper that only passes its text on has other callers too."""
+def _raising_nodes(error: Finding, library: Library) -> tuple[str, ...]:
+    """The functions that write the message. A helper that only raises it has unrelated callers too."""
     sites = error.evidence["sites"]
     nodes = [
         f"{library.by_path[site['filePath']].name}.{site['function']}"
@@ -83,22 +87,22 @@ def _shortlist(routes: list[Route]) -> list[Route]:
     kept: dict[str, Route] = {}
     has_plain_call = has_usual_name = False
     for route in routes:
-        if not (route.under and has_plain_call) and not (route.api.handicap and has_usual_name):
+        if not (route.under and has_plain_call) and not (route.api.rank_penalty and has_usual_name):
             kept.setdefault(route.api.name, route)
-            has_plain_call |= not route.under and not route.api.handicap
-            has_usual_name |= not route.api.handicap
+            has_plain_call |= not route.under and not route.api.rank_penalty
+            has_usual_name |= not route.api.rank_penalty
     shortlist = list(kept.values())
-    # Code that the rules of many operations share is better known by what applies them all.
+    # A helper that many batching rules call is listed under `jax.vmap`, not under each operation.
     if (
         len({route.path[1] for route in shortlist if route.under and not route.is_transformation})
         > _FEW_RULES
     ):
         shortlist.sort(key=lambda route: not route.is_transformation)
-    return shortlist[:MOST]
+    return shortlist[:MAX_APIS]
 
 
 def _distance(route: Route) -> float:
-    """An operation precedes its transformation, and gains if the raising function is named for it."""
+    """`lax.pad` ranks before `jax.grad` for its own rule, and more so if the rule is called `_pad_jvp`."""
     name = route.api.name.rpartition(".")[2]
-    is_namesake = f"_{name}_" in f"_{route.path[-1].rpartition('.')[2]}_"
-    return route.cost + 2.5 * route.is_transformation - 1.5 * is_namesake
+    has_same_name = f"_{name}_" in f"_{route.path[-1].rpartition('.')[2]}_"
+    return route.cost + _TRANSFORMATION_PENALTY * route.is_transformation - _SAME_NAME_BONUS * has_same_name

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from itertools import chain
 
 from raisebook.evidence.library import Library, Module, Symbol, is_public, signature
-from raisebook.evidence.reach.calls import ACTIVATORS, CONSTRUCTORS
+from raisebook.evidence.reach.calls import IMPLICITLY_CALLED, CONSTRUCTORS
 from raisebook.evidence.reach.graph import Graph
 from raisebook.extract.facts import Class
 from raisebook.profiles.conventions import Idioms
 
-# How much farther away a name counts if users can write it but seldom do. Its callers are named too.
+# Rank penalties, in calls, for names that users seldom write. The search goes on to their callers.
 _UNDOCUMENTED, _LOW_LEVEL = 1, 3
 
 
@@ -19,13 +19,13 @@ _UNDOCUMENTED, _LOW_LEVEL = 1, 3
 class Api:
     name: str
     symbol: Symbol
-    handicap: int
+    rank_penalty: int
     is_bound: bool = False  # A function whose first parameter is the object that it is called on.
-    obscurity: int = 0  # Of its namespace.
+    namespace_rank: int = 0  # 0 for `jax.jit`; higher for namespaces that are less used.
 
     def wraps(self, inner: "Api") -> bool:
         """Whether it is a more familiar form of one that it calls, as `numpy.pad` is of `lax.pad`."""
-        if self.handicap or self.symbol == inner.symbol or self.obscurity > inner.obscurity:
+        if self.rank_penalty or self.symbol == inner.symbol or self.namespace_rank > inner.namespace_rank:
             return False
         (space, _, own), (inner_space, _, other) = self.name.rpartition("."), inner.name.rpartition(".")
         if own not in other and other not in own:
@@ -45,17 +45,17 @@ class Api:
 
 
 def public_apis(graph: Graph, idioms: Idioms) -> list[Api]:
-    """Every entry, the most used first."""
-    finder = _Finder(graph, idioms)
+    """Every public callable, by namespace and then by how often the library itself calls it."""
+    finder = _ApiFinder(graph, idioms)
     found = [*finder.entries(), *chain.from_iterable(map(finder.of_module, graph.library.modules.values()))]
     for api in found:
         depth = api.name.count(".")
         places = (place for place, prefixes in enumerate(idioms.popular, 1) if api.name.startswith(prefixes))
-        api.obscurity = next(places, len(idioms.popular) + depth) if depth > 1 else 0
+        api.namespace_rank = next(places, len(idioms.popular) + depth) if depth > 1 else 0
     return sorted(
         found,
         key=lambda api: (
-            max(api.obscurity, len(idioms.popular)),
+            max(api.namespace_rank, len(idioms.popular)),
             -finder.callers[api.symbol.dotted],
             api.name,
         ),
@@ -63,9 +63,11 @@ def public_apis(graph: Graph, idioms: Idioms) -> list[Api]:
 
 
 def _class_signature(cls: Symbol, library: Library) -> str | None:
-    makers = (library.member(cls, name) for name in CONSTRUCTORS)
-    if maker := next(filter(None, (symbol and library.function(symbol) for symbol in makers)), None):
-        return signature(maker.parameters[1:])
+    constructors = (library.member(cls, name) for name in CONSTRUCTORS)
+    if constructor := next(
+        filter(None, (symbol and library.function(symbol) for symbol in constructors)), None
+    ):
+        return signature(constructor.parameters[1:])
     definition = library.definition(cls)
     if isinstance(definition, Class) and any("dataclass" in name for name in definition.decorators):
         has_all_fields = all(base.kind != "class" for base in library.lineage(cls)[1:])
@@ -73,7 +75,7 @@ def _class_signature(cls: Symbol, library: Library) -> str | None:
     return None
 
 
-class _Finder:
+class _ApiFinder:
     def __init__(self, graph: Graph, idioms: Idioms) -> None:
         self.graph = graph
         self.library = graph.library
@@ -88,29 +90,29 @@ class _Finder:
             *(Symbol("variable", module.name, name) for name in outline.variables if "." not in name),
         ]
         named = [(symbol, name) for symbol in symbols if (name := self._name(symbol))]
-        # Where a package picks some of a module's names to offer, the others are public only by accident.
-        is_curated = any(name.count(".") <= module.name.count(".") for _, name in named)
+        # If `pkg` re-exports `pkg.impl.a` and not `pkg.impl.b`, then `b` is probably not meant for users.
+        has_reexports = any(name.count(".") <= module.name.count(".") for _, name in named)
         for symbol, name in named:
-            is_minor = name.startswith(self.idioms.low_level) or (is_curated and name == symbol.dotted)
-            is_inward = (
+            is_minor = name.startswith(self.idioms.low_level) or (has_reexports and name == symbol.dotted)
+            is_internal = (
                 name == symbol.dotted and symbol.kind == "function" and self._is_for_internal_use(symbol)
             )
-            handicap = _LOW_LEVEL if is_minor else _UNDOCUMENTED * is_inward
+            rank_penalty = _LOW_LEVEL if is_minor else _UNDOCUMENTED * is_internal
             cls = self.graph.class_of(symbol) if symbol.kind == "variable" else symbol
             if symbol.kind == "variable" and not self._is_callable(symbol, cls):
                 if cls and not self._name(cls):
-                    yield from self._members(cls, f"{name}.{{}}", handicap)
+                    yield from self._members(cls, f"{name}.{{}}", rank_penalty)
                 continue
-            yield Api(name, symbol, handicap)
+            yield Api(name, symbol, rank_penalty)
             if symbol.kind == "class" and symbol.dotted not in self.idioms.entries:
-                yield from self._members(symbol, f"{name}.{{}}", handicap)
+                yield from self._members(symbol, f"{name}.{{}}", rank_penalty)
 
     def entries(self) -> Iterator[Api]:
         """Members of the profile's internal classes and tables, and functions attached to public classes."""
         for internal, public in self.idioms.entries.items():
             symbol = self.library.find(internal)
             if symbol and "{}" in public:
-                yield from self._members(symbol, public, 0, is_vouched_for=True)
+                yield from self._members(symbol, public, 0, is_in_profile=True)
         for module in self.library.modules.values():
             for registration in module.facts.references.registrations:
                 name = self._attached_name(module, registration.registry, registration.label)
@@ -124,7 +126,7 @@ class _Finder:
             public = self.idioms.entries.get(f"{module.name}.{registry}")
             return public.format(label) if public and is_public(label) else None
         receiver, _, member = registry.rpartition(".")
-        cls = self.library.resolve(module, receiver) if receiver and _is_offered(member) else None
+        cls = self.library.resolve(module, receiver) if receiver and _is_public_member(member) else None
         if cls and cls.kind == "class" and not self.library.member(cls, member) and (name := self._name(cls)):
             return f"{name}.{member}"
         return None
@@ -132,12 +134,12 @@ class _Finder:
     def _name(self, symbol: Symbol) -> str | None:
         names = self.library.public_names(symbol)
 
-        def awkwardness(name: str) -> tuple[bool, int, bool, bool]:
+        def preference(name: str) -> tuple[bool, int, bool, bool]:
             is_alias = not name.endswith(f".{symbol.name}")
             is_low_level = name.startswith(self.idioms.low_level)
             return is_low_level, name.count(".") + is_alias, name != symbol.dotted, is_alias
 
-        return min(names, key=awkwardness) if names else None
+        return min(names, key=preference) if names else None
 
     def _is_callable(self, variable: Symbol, cls: Symbol | None) -> bool:
         if cls:
@@ -147,17 +149,17 @@ class _Finder:
         return definition.callee is not None and not is_constant
 
     def _members(
-        self, cls: Symbol, public: str, handicap: int, is_vouched_for: bool = False
+        self, cls: Symbol, public: str, rank_penalty: int, is_in_profile: bool = False
     ) -> Iterator[Api]:
-        """Its own methods, and those of bases that have no public name to offer them under."""
-        seen = set(ACTIVATORS)
+        """Its own methods, and those of its private bases."""
+        seen = set(IMPLICITLY_CALLED)
         for owner in self.library.lineage(cls):
             is_listed = owner != cls and (owner.kind != "class" or self._name(owner))
             for method in self.graph.inner.get(owner.dotted, []):
                 name = method.name.rpartition(".")[2]
-                if name not in seen and not is_listed and _is_offered(name):
-                    is_inward = not is_vouched_for and self._is_for_internal_use(method)
-                    yield Api(public.format(name), method, handicap or _UNDOCUMENTED * is_inward)
+                if name not in seen and not is_listed and _is_public_member(name):
+                    is_internal = not is_in_profile and self._is_for_internal_use(method)
+                    yield Api(public.format(name), method, rank_penalty or _UNDOCUMENTED * is_internal)
                 seen.add(name)
 
     def _is_for_internal_use(self, symbol: Symbol) -> bool:
@@ -169,5 +171,5 @@ class _Finder:
         )
 
 
-def _is_offered(member: str) -> bool:
+def _is_public_member(member: str) -> bool:
     return not member.startswith("_") or member.endswith("__")

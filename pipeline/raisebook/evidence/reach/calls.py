@@ -4,28 +4,28 @@ import io
 from collections import defaultdict
 
 from raisebook.evidence.library import Module, Symbol
-from raisebook.evidence.reach.graph import CALL, GUESS, MADE_BY, WITHIN, Graph
+from raisebook.evidence.reach.graph import CALL, GUESS, RESULT_OF, WITHIN, Graph
 from raisebook.extract.references import Uses
 
 CONSTRUCTORS = ("__init__", "__new__")
-ACTIVATORS = (*CONSTRUCTORS, "__post_init__", "__call__", "__enter__", "__exit__")
+IMPLICITLY_CALLED = (*CONSTRUCTORS, "__post_init__", "__call__", "__enter__", "__exit__")
 
 _ORDINARY_METHODS = {name for kind in (str, bytes, list, dict, set, int, io.StringIO) for name in dir(kind)}
-_FEW = 3
+_MAX_CANDIDATES = 3
 
 _Resolved = dict[str, tuple[Symbol, str] | None]  # A name in a module, to its symbol and node.
 
 
 def link_calls(graph: Graph, dispatch: str | None) -> None:
-    linker = _Linker(graph, dispatch)
+    linker = _CallLinker(graph, dispatch)
     for module in graph.library.modules.values():
         linker.link(module)
     for source, variable in linker.mentions:
-        # Code that names an operation without running it mostly just compares with it.
+        # `eqn.primitive is add_p` names an operation without running it.
         graph.link(source, variable, CALL + GUESS * (variable in graph.operations))
 
 
-class _Linker:
+class _CallLinker:
     def __init__(self, graph: Graph, dispatch: str | None) -> None:
         self.graph = graph
         self.library = graph.library
@@ -44,9 +44,9 @@ class _Linker:
             if name in outline.functions:
                 self._link_function(module, name, uses, resolved, foreign)
             else:
-                for target in graph.held(module, uses):
+                for target in graph.callables_in(module, uses):
                     graph.link(
-                        f"{module.name}.{name}", target, WITHIN if target.startswith(MADE_BY) else CALL
+                        f"{module.name}.{name}", target, WITHIN if target.startswith(RESULT_OF) else CALL
                     )
         for name, function in outline.functions.items():
             outer = (function.owner or name).rpartition(".")[0]
@@ -56,7 +56,7 @@ class _Linker:
                 )
         for name, decorators in references.decorators.items():
             for decorator in decorators:
-                if wrapper := graph.product(self.library.resolve(module, decorator)):
+                if wrapper := graph.factory_result(self.library.resolve(module, decorator)):
                     graph.link(f"{module.name}.{name}", wrapper, CALL)
         for name in outline.classes:
             self._link_class(Symbol("class", module.name, name))
@@ -126,9 +126,9 @@ class _Linker:
                 self.graph.link(source, member.dotted, CALL)
         elif method != self.dispatch and method not in _ORDINARY_METHODS:
             everywhere = self.library.by_member_name.get(method, [])
-            is_distinctive = len(everywhere) <= _FEW and "_" in method
+            is_distinctive = len(everywhere) <= _MAX_CANDIDATES and "_" in method
             near = everywhere if is_distinctive else self.local_methods.get((module.name, method), [])
-            for target in near if len(near) <= _FEW else []:
+            for target in near if len(near) <= _MAX_CANDIDATES else []:
                 self.graph.link(source, target.dotted, GUESS)
 
     def _link_class(self, cls: Symbol) -> None:
@@ -138,13 +138,13 @@ class _Linker:
         for owner in self.library.lineage(cls):
             for method in graph.inner.get(owner.dotted, []):
                 name = method.name.rpartition(".")[2]
-                if name in ACTIVATORS:
+                if name in IMPLICITLY_CALLED:
                     if name not in seen:
                         graph.link(node, method.dotted, WITHIN)
                 elif owner == cls:
                     own[name] = method.dotted
                 elif override := own.pop(name, None):
-                    # Who makes an instance is likelier to run its methods than who calls the base's.
+                    # An override is likelier to be run by a caller of `Sub()` than by one of `Base.method`.
                     graph.link(node, override, GUESS)
                     graph.link(method.dotted, override, GUESS + CALL)
                 seen.add(name)

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from raisebook.evidence.library import Library, Module, Symbol
 from raisebook.extract.references import Uses
 
-# What a step costs: the less sure it is, the more.
+# The cost of an edge: into a nested function, a call by name, a call whose target is inferred.
 WITHIN, CALL, GUESS = 0, 1, 2
 
-MADE_BY = "made by "  # Starts the node for what a maker returns.
-_MAKER_DEPTH = 6
+RESULT_OF = "result of "  # Starts the node for what a factory returns.
+_FACTORY_DEPTH = 6
 
 
 class Graph:
@@ -50,41 +50,41 @@ class Graph:
         symbol = self.library.resolve(module, name.rpartition(".")[0]) if "." in name else None
         return symbol if symbol and symbol.kind in ("variable", "function") else None
 
-    def held(self, module: Module, value: Uses) -> Iterator[str]:
+    def callables_in(self, module: Module, value: Uses) -> Iterator[str]:
         """The code that using a value may run, given the names in the expression that builds it."""
         for name in value.values:
             symbol = self.library.resolve(module, name) or self.receiver(module, name)
             if symbol and symbol.kind in ("function", "variable"):
                 yield symbol.dotted
         for name in value.calls:
-            if product := self.product(self.library.resolve(module, name)):
-                yield product
+            if result := self.factory_result(self.library.resolve(module, name)):
+                yield result
 
-    def product(self, maker: Symbol | None, depth: int = 0) -> str | None:
-        """The node for what a maker returns, if that may be code."""
-        if maker is None or maker.kind in ("module", "external") or depth > _MAKER_DEPTH:
+    def factory_result(self, factory: Symbol | None, depth: int = 0) -> str | None:
+        """The node for what a factory returns, if that may be code."""
+        if factory is None or factory.kind in ("module", "external") or depth > _FACTORY_DEPTH:
             return None
-        node = MADE_BY + maker.dotted
+        node = RESULT_OF + factory.dotted
         if node not in self.edges:
             self.edges[node] = {}
-            if maker.kind != "class":
-                self._link_product(node, maker, depth)
-            elif call := self.library.member(maker, "__call__"):
+            if factory.kind != "class":
+                self._link_result(node, factory, depth)
+            elif call := self.library.member(factory, "__call__"):
                 self.link(node, call.dotted, CALL)
         return node if self.edges[node] else None
 
-    def _link_product(self, node: str, maker: Symbol, depth: int) -> None:
-        """It may run the maker's closures, the functions that the maker names, and its helpers' products."""
-        module, uses = self.library.modules[maker.module], self.uses(maker)
+    def _link_result(self, node: str, factory: Symbol, depth: int) -> None:
+        """It may run the factory's closures, the functions that the factory names, and what its helpers return."""
+        module, uses = self.library.modules[factory.module], self.uses(factory)
         named = [self.library.resolve(module, name) for name in uses.values]
         helpers = [self.library.resolve(module, name) for name in uses.calls]
-        if maker.kind == "variable" and named:  # `partial(factory, ...)`
+        if factory.kind == "variable" and named:  # `partial(factory, ...)`
             helpers.append(named.pop(0))
-        for symbol in [*self.inner.get(maker.dotted, []), *named]:
+        for symbol in [*self.inner.get(factory.dotted, []), *named]:
             if symbol and symbol.kind == "function":
                 self.link(node, symbol.dotted, CALL)
         for helper in helpers:
-            # A helper that adds to a table files its functions away for others to call.
-            is_maker = helper and helper.kind in ("function", "variable") and not self.uses(helper).stores
-            if is_maker and (product := self.product(helper, depth + 1)):
-                self.link(node, product, WITHIN)
+            # A helper such as `register(rule)` stores the function in a table, and does not return it.
+            is_factory = helper and helper.kind in ("function", "variable") and not self.uses(helper).stores
+            if is_factory and (result := self.factory_result(helper, depth + 1)):
+                self.link(node, result, WITHIN)

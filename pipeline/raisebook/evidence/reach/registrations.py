@@ -12,18 +12,20 @@ _HELPER_DEPTH = 2
 
 def link_registrations(graph: Graph, idioms: Idioms) -> None:
     for internal, public in idioms.entries.items():
-        symbol, driver = graph.library.find(internal), graph.library.find(public)
-        if symbol and driver:
+        symbol, api = graph.library.find(internal), graph.library.find(public)
+        if symbol and api:
             for code in graph.inner.get(symbol.dotted, []) if symbol.kind == "class" else [symbol]:
-                graph.link(driver.dotted, code.dotted, GUESS)
-    linker = _Linker(graph, idioms.registries)
+                graph.link(api.dotted, code.dotted, GUESS)
+    linker = _RuleLinker(graph, idioms.registries)
     for module in graph.library.modules.values():
         for registration in module.facts.references.registrations:
-            if registration.label is None:  # A display's entries are already held by its variable.
+            if (
+                registration.label is None
+            ):  # The entries of a dict literal are linked to its variable already.
                 linker.link(module, registration)
 
 
-class _Linker:
+class _RuleLinker:
     def __init__(self, graph: Graph, registries: Mapping[str, str | None]) -> None:
         self.graph = graph
         self.library = graph.library
@@ -45,7 +47,7 @@ class _Linker:
         if idiom and key and key.kind == "variable":
             self._link_operation(key.dotted, self._rules(module, registration), self.registries[idiom])
             return
-        # A decorator without a key that files the function away through a helper is mostly a cache.
+        # Without a key, as in `@memoize`, a table in the decorator's helpers is a cache, not a registry.
         lookup = registry, _HELPER_DEPTH if key else 0
         if lookup not in self.tables:
             self.tables[lookup] = list(dict.fromkeys(self._tables(*lookup)))
@@ -55,8 +57,8 @@ class _Linker:
                 self.graph.link(table, rule, CALL)
 
     def _rules(self, module: Module, registration: Registration) -> list[str]:
-        held = self.graph.held(module, registration.rule)
-        return [rule for rule in held if rule not in self.graph.operations]
+        callables = self.graph.callables_in(module, registration.rule)
+        return [rule for rule in callables if rule not in self.graph.operations]
 
     def _link_operation(self, operation: str, rules: list[str], under: str | None) -> None:
         applier = self.library.find(under) if under else None

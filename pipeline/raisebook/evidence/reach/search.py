@@ -8,11 +8,11 @@ from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from raisebook.evidence.reach.apis import Api
-from raisebook.evidence.reach.graph import MADE_BY, Graph
+from raisebook.evidence.reach.graph import RESULT_OF, Graph
 
-MOST = 5
+MAX_APIS = 5
 _SLACK = 2  # How much farther than the nearest API another may be.
-_FARTHEST = 12
+_MAX_COST = 12
 _CLOSED = -1
 _WRAPPED_WITHIN = 3
 
@@ -33,11 +33,11 @@ class Route(NamedTuple):
 
 
 class Routes:
-    """A search from all APIs at once. It ends at another API, which is the better name for all below it."""
+    """A search from all APIs at once. Each stops at the next API, which names all that it calls."""
 
     def __init__(self, graph: Graph, apis: list[Api]) -> None:
         self._apis = apis
-        self._ends = {api.symbol.dotted: api for api in reversed(apis) if not api.handicap}
+        self._api_at = {api.symbol.dotted: api for api in reversed(apis) if not api.rank_penalty}
         self._nearest: dict[str, dict[int, _Step]] = defaultdict(dict)
         self._wrappers: dict[str, dict[int, _Step]] = defaultdict(dict)
         self._search(graph)
@@ -55,45 +55,45 @@ class Routes:
                 yield from self._with_wrappers(outer, depth - 1)
 
     def _search(self, graph: Graph) -> None:
-        apis, ends, nearest, edges = self._apis, self._ends, self._nearest, graph.edges
-        # What a public decorator returns is that decorator's to name, not each function's that it wraps.
-        limits = {MADE_BY + end: _CLOSED for end in ends}
-        # One rule may run any other through these, which says nothing of its own operation.
-        hubs = graph.operations | graph.tables
-        levels: list[list[_Step]] = [[] for _ in range(_FARTHEST + 1)]
+        apis, api_at, nearest, edges = self._apis, self._api_at, self._nearest, graph.edges
+        # An error in the wrapper that `@jit` returns is listed under `jit`, not each decorated function.
+        limits = {RESULT_OF + end: _CLOSED for end in api_at}
+        # From a rule, these lead to every other operation's rules, so the search does not enter them.
+        dispatchers = graph.operations | graph.tables
+        levels: list[list[_Step]] = [[] for _ in range(_MAX_COST + 1)]
         for rank, api in enumerate(apis):
-            levels[api.handicap].append((rank, api.symbol.dotted, api.handicap, None, None))
+            levels[api.rank_penalty].append((rank, api.symbol.dotted, api.rank_penalty, None, None))
         for cost, level in enumerate(levels):
             level.sort(key=itemgetter(0), reverse=True)
             while level:
                 step = rank, node, _, under, _ = level.pop()
-                limit = limits.get(node, _FARTHEST)
+                limit = limits.get(node, _MAX_COST)
                 if cost > limit or rank in (found := nearest[node]):
                     continue
                 found[rank] = step
-                slack = 2 * _SLACK if apis[rank].handicap or under == apis[rank].name else _SLACK
-                limits[node] = _CLOSED if len(found) == MOST else min(limit, cost + slack)
+                slack = 2 * _SLACK if apis[rank].rank_penalty or under == apis[rank].name else _SLACK
+                limits[node] = _CLOSED if len(found) == MAX_APIS else min(limit, cost + slack)
                 for target, price in edges[node].items():
-                    if target in ends:
+                    if target in api_at:
                         if cost <= _WRAPPED_WITHIN and not under:
-                            self._meet(step, target)
-                    elif cost + price <= limits.get(target, _FARTHEST):
+                            self._note_wrapper(step, target)
+                    elif cost + price <= limits.get(target, _MAX_COST):
                         if not under:
                             condition = graph.under.get((node, target))
                             levels[cost + price].append((rank, target, cost + price, condition, step))
-                        elif target not in hubs:
+                        elif target not in dispatchers:
                             levels[cost + price].append((rank, target, cost + price, under, step))
 
-    def _meet(self, step: _Step, end: str) -> None:
-        outer, inner = self._apis[step[0]], self._ends[end]
-        if outer.wraps(inner) and len(self._wrappers[end]) < MOST:
+    def _note_wrapper(self, step: _Step, end: str) -> None:
+        outer, inner = self._apis[step[0]], self._api_at[end]
+        if outer.wraps(inner) and len(self._wrappers[end]) < MAX_APIS:
             self._wrappers[end].setdefault(step[0], step)
 
 
 def _path(step: _Step | None) -> list[str]:
     nodes = []
     while step:
-        if not step[1].startswith(MADE_BY):
+        if not step[1].startswith(RESULT_OF):
             nodes.append(step[1])
         step = step[4]
     return nodes[::-1]
