@@ -3,7 +3,6 @@
 import ast
 import re
 import warnings
-from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -92,7 +91,6 @@ def _prose(clause: str) -> str:
     return "`".join(clause.split("`")[::2])
 
 
-@cache
 def read(guard: str) -> Reading:
     if is_loop(guard):
         return Reading(f"the loop {code(guard)} runs", None)

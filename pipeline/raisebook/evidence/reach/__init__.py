@@ -3,12 +3,11 @@
 from __future__ import annotations
 
 import re
-from functools import cache
 from typing import TYPE_CHECKING
 
 from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, is_public
-from raisebook.evidence.reach.apis import Api, public_apis
+from raisebook.evidence.reach.apis import public_apis
 from raisebook.evidence.reach.calls import link_calls
 from raisebook.evidence.reach.graph import Graph
 from raisebook.evidence.reach.registrations import link_registrations
@@ -36,26 +35,17 @@ def routes_to_statements(library: Library, profile: Profile) -> dict[str, list[R
 
 
 def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, list[Route]]) -> None:
-    @cache
-    def signature(api: Api) -> str | None:
-        return api.signature(library)
-
-    @cache
-    def listed(nodes: tuple[str, ...]) -> list[PublicApi]:
-        return [
+    for error in errors:
+        found = [route for node in _raising_nodes(error, library) for route in routes.get(node, ())]
+        error.evidence["publicApis"] = _module_attributes(error, library) or [
             {
                 "name": route.api.name,
-                "signature": signature(route.api),
+                "signature": route.api.signature(library),
                 "callPath": route.path,
                 "under": None if route.is_transformation else route.under,
             }
-            for route in _shortlist([route for node in nodes for route in routes.get(node, ())])
+            for route in _shortlist(found)
         ]
-
-    for error in errors:
-        error.evidence["publicApis"] = _module_attributes(error, library) or list(
-            listed(_raising_nodes(error, library))
-        )
 
 
 def _module_attributes(error: Finding, library: Library) -> list[PublicApi]:

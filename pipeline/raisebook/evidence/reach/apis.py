@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 
 from raisebook.evidence.library import Library, Module, Symbol, is_public, signature
-from raisebook.evidence.reach.calls import IMPLICITLY_CALLED, CONSTRUCTORS
+from raisebook.evidence.reach.calls import CONSTRUCTORS, IMPLICITLY_CALLED
 from raisebook.evidence.reach.graph import Graph
 from raisebook.extract.facts import Class
 from raisebook.profiles.conventions import Idioms

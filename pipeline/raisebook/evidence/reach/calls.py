@@ -13,8 +13,6 @@ IMPLICITLY_CALLED = (*CONSTRUCTORS, "__post_init__", "__call__", "__enter__", "_
 _ORDINARY_METHODS = {name for kind in (str, bytes, list, dict, set, int, io.StringIO) for name in dir(kind)}
 _MAX_CANDIDATES = 3
 
-_Resolved = dict[str, tuple[Symbol, str] | None]  # A name in a module, to its symbol and node.
-
 
 def link_calls(graph: Graph, dispatch: str | None) -> None:
     linker = _CallLinker(graph, dispatch)
@@ -38,11 +36,9 @@ class _CallLinker:
 
     def link(self, module: Module) -> None:
         graph, outline, references = self.graph, module.outline, module.facts.references
-        resolved: _Resolved = {}
-        foreign = self._foreign(module)
         for name, uses in references.uses.items():
             if name in outline.functions:
-                self._link_function(module, name, uses, resolved, foreign)
+                self._link_function(module, name, uses)
             else:
                 for target in graph.callables_in(module, uses):
                     graph.link(
@@ -61,37 +57,18 @@ class _CallLinker:
         for name in outline.classes:
             self._link_class(Symbol("class", module.name, name))
 
-    def _foreign(self, module: Module) -> set[str]:
-        """The names that the module imports from other libraries."""
-        outline = module.outline
-        return {
-            name
-            for name, target in outline.imports.items()
-            if target[0] != "." and target.partition(".")[0] not in self.library.packages
-        }.difference(outline.functions, outline.classes)
-
-    def _link_function(
-        self, module: Module, name: str, uses: Uses, resolved: _Resolved, foreign: set[str]
-    ) -> None:
+    def _link_function(self, module: Module, name: str, uses: Uses) -> None:
         source = f"{module.name}.{name}"
         targets = self.graph.edges[source]
         classes = []
         for is_call, used_names in ((True, uses.calls), (False, uses.values)):
             for used in used_names:
-                if used in resolved:
-                    found = resolved[used]
-                elif (head := used.partition(".")[0]) in foreign:
-                    continue
-                else:
-                    is_own = head in ("self", "cls")
-                    symbol = self.library.resolve(module, used, name if is_own else "")
-                    found = symbol and (symbol, symbol.dotted)
-                    if not is_own:
-                        resolved[used] = found
-                if found is None:
+                is_own = used.partition(".")[0] in ("self", "cls")
+                symbol = self.library.resolve(module, used, name if is_own else "")
+                if symbol is None:
                     self._link_attribute(source, module, used, is_call)
                     continue
-                symbol, target = found
+                target = symbol.dotted
                 if symbol.kind == "function" or (is_call and symbol.kind == "class"):
                     targets[target] = CALL
                 if symbol.kind == "variable":

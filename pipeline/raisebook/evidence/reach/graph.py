@@ -74,7 +74,7 @@ class Graph:
         return node if self.edges[node] else None
 
     def _link_result(self, node: str, factory: Symbol, depth: int) -> None:
-        """It may run the factory's closures, the functions that the factory names, and what its helpers return."""
+        """A result may run the factory's closures, the functions that it names, or its helpers' results."""
         module, uses = self.library.modules[factory.module], self.uses(factory)
         named = [self.library.resolve(module, name) for name in uses.values]
         helpers = [self.library.resolve(module, name) for name in uses.calls]

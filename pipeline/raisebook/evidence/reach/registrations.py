@@ -30,7 +30,6 @@ class _RuleLinker:
         self.graph = graph
         self.library = graph.library
         self.registries = registries
-        self.tables: dict[tuple[Symbol, int], list[str]] = {}
 
     def link(self, module: Module, registration: Registration) -> None:
         registry = self.library.resolve(module, registration.registry)
@@ -48,10 +47,7 @@ class _RuleLinker:
             self._link_operation(key.dotted, self._rules(module, registration), self.registries[idiom])
             return
         # Without a key, as in `@memoize`, a table in the decorator's helpers is a cache, not a registry.
-        lookup = registry, _HELPER_DEPTH if key else 0
-        if lookup not in self.tables:
-            self.tables[lookup] = list(dict.fromkeys(self._tables(*lookup)))
-        for table in self.tables[lookup]:
+        for table in self._tables(registry, _HELPER_DEPTH if key else 0):
             self.graph.tables.add(table)
             for rule in self._rules(module, registration):
                 self.graph.link(table, rule, CALL)
