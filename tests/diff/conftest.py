@@ -1,10 +1,10 @@
 import pytest
 
+from raisebook.diff.errors import error_of
 from raisebook.evidence.gather import gather
 from raisebook.extract.file import file_facts
 from raisebook.extract.run import Extracted
 from raisebook.profiles import profile_for
-from raisebook.publish.history import error_of
 from tests.support import REPO
 
 

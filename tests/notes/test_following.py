@@ -4,8 +4,9 @@ import dataclasses
 
 import pytest
 
+from raisebook.diff.anchor import anchor_for
+from raisebook.diff.errors import error_of
 from raisebook.document.notes import match_notes
-from raisebook.document.notes.follow import Error, anchor_for
 from raisebook.document.notes.write import set_errors
 from raisebook.errors import RaisebookError
 from raisebook.profiles import profile_for
@@ -28,12 +29,37 @@ def errors_of(files):
 def bind(path, finding, header=""):
     path.parent.mkdir(exist_ok=True)
     path.write_text(note(header=header))
-    sites = finding.evidence["sites"]
-    set_errors(path, [anchor_for(Error(finding.id, finding.path, finding.pattern, sites), sites)])
+    set_errors(path, [anchor_for(error_of(finding))])
+
+
+# What the first release of raisebook wrote for `function()` in gridkit/a.py.
+KEY_WORDS = """
+[[errors]]
+id = "46f5a850e8934567"
+file = "gridkit/a.py"
+function = "stack"
+message = "b199a469e61546d6"
+words = "between cannot differ grids layers widths"
+conditions = ["daddd8a4cbdf48c6"]
+"""
+
+
+@pytest.fixture(params=["sketch", "key words"])
+def bound(request, tmp_path):
+    """A folder with a note on `function()`, by either kind of anchor."""
+    if request.param == "sketch":
+        bind(tmp_path / "widths.md", errors_of({"a": function()})[0])
+    else:
+        (tmp_path / "widths.md").write_text(note(header=KEY_WORDS))
+    return tmp_path
 
 
 def followed(folder, old, new, header=""):
     bind(folder / "widths.md", errors_of(old)[0], header)
+    return applied_in(folder, new)
+
+
+def applied_in(folder, new):
     errors = errors_of(new)
     matched = match_notes(errors, PLAIN, [folder])
     return [(f.path, f.message) for f in errors if f.id in matched.by_id], matched.problems
@@ -51,6 +77,7 @@ REWORDED = "Cannot stack grids: their widths differ"
         ({"b": function(name="pile")}, "b", WIDTHS),
         ({"a": function(REWORDED) + NEIGHBOUR}, "a", REWORDED),
         ({"a": function("Mismatched columns")}, "a", "Mismatched columns"),
+        ({"a": function("Mismatched") + NEIGHBOUR.replace("cells are", "layers are")}, "a", "Mismatched"),
         ({"a": function(REWORDED, name="pile")}, "a", REWORDED),
         ({"b": function(REWORDED)}, "b", REWORDED),
         ({"a": function(REWORDED), "b": function(name="pile")}, "a", REWORDED),
@@ -58,31 +85,31 @@ REWORDED = "Cannot stack grids: their widths differ"
         ({"a": function() + function(condition="top is None", name="pile")}, "a", WIDTHS),
     ],
 )
-def test_a_note_follows_its_error(tmp_path, new, file, message):
-    assert followed(tmp_path, {"a": function()}, new) == ([(f"gridkit/{file}.py", message)], [])
+def test_a_note_follows_its_error(bound, new, file, message):
+    assert applied_in(bound, new) == ([(f"gridkit/{file}.py", message)], [])
 
 
 @pytest.mark.parametrize(
     ("new", "report"),
     [
-        ({"a": function("The top grid is locked", "top.locked")}, "is gone"),
+        ({"a": function("Nothing can change while locked", "LOCK.held")}, "is gone"),
         ({"a": "", "b": function("Paths must not cross", name="route")}, "is gone"),
         ({"a": function(condition="top.width > bottom.width")}, "different condition"),
         ({"b": function(condition="top.width > bottom.width")}, "different condition"),
         ({"a": function(REWORDED, "top.width > bottom.width")}, "different condition"),
-        ({"a": function("Mismatched") + NEIGHBOUR.replace("cells are", "layers are")}, "different condition"),
         ({"b": function(), "c": function()}, "several errors"),
     ],
 )
-def test_a_stale_note_is_reported_and_not_applied(tmp_path, new, report):
-    applied, (problem,) = followed(tmp_path, {"a": function()}, new)
+def test_a_stale_note_is_reported_and_not_applied(bound, new, report):
+    applied, (problem,) = applied_in(bound, new)
     assert applied == []
     assert problem.startswith("widths.md: not applied") and report in problem
 
 
 def test_a_short_message_elsewhere_is_another_error(tmp_path):
-    old, new = {"a": function("Bad size")}, {"b": function("Bad size", name="route")}
-    assert followed(tmp_path, old, new)[0] == []
+    old, new = {"a": function("Bad size")}, {"b": function("Bad size", "not steps", name="route")}
+    applied, (problem,) = followed(tmp_path, old, new)
+    assert applied == [] and "is gone" in problem
 
 
 VARIANTS = """

@@ -22,7 +22,12 @@ _CASE = re.compile(r": (not )?case ")
 
 def conditions_key(sites: Iterable[Site]) -> str:
     """Equal for records raised under the same conditions, in any file, function, line or order."""
-    conditions = {tuple(map(tokens, site["guards"])) for site in sites}
+    return guards_key(site["guards"] for site in sites)
+
+
+def guards_key(statements: Iterable[Iterable[str]]) -> str:
+    """`conditions_key`, from each statement's guards. Stored answers and notes depend on its values."""
+    conditions = {tuple(map(tokens, guards)) for guards in statements}
     return hashlib.sha256(repr(sorted(conditions)).encode()).hexdigest()[:16]
 
 

@@ -1,11 +1,19 @@
 """The facts of an error that comparing versions needs."""
 
-import re
+from __future__ import annotations
 
-from msgspec import Struct
+import re
+from typing import TYPE_CHECKING
+
+from msgspec import Struct, convert
 
 from raisebook.dataset.read import ERRORS, EVIDENCE, Dataset
 from raisebook.evidence.finding import NO_MESSAGE_PATTERN
+
+if TYPE_CHECKING:
+    from raisebook.dataset import evidence as shapes
+    from raisebook.dataset.record import Record
+    from raisebook.evidence.finding import Finding
 
 VALUE = "\0"
 _CAPTURE = re.compile(r"\(\.[+*]\?\)")
@@ -49,6 +57,30 @@ class Error(Struct, frozen=True, gc=False, array_like=True):
         return lines[max(0, at - reach) : at], lines[at : at + reach + 1]
 
 
+def error_of(finding: Finding) -> Error:
+    return Error(
+        finding.id,
+        finding.error_class,
+        finding.message,
+        finding.pattern,
+        finding.path,
+        tuple(map(site_of, finding.evidence["sites"])),
+        tuple([value["expression"] for value in finding.evidence["values"]]),
+        finding.source,
+        finding.source_start,
+    )
+
+
+def error_of_record(record: Record, evidence: shapes.Evidence) -> Error:
+    return _joined(convert(record, _Record), convert(evidence, _Evidence))
+
+
+def site_of(site: shapes.Site) -> Site:
+    return Site(
+        site["filePath"], site["lineNumber"], site["function"], tuple(site["guards"]), site["passesOn"]
+    )
+
+
 class _Record(Struct, gc=False, rename="camel"):
     id: str
     error_class: str | None
@@ -79,20 +111,21 @@ class _Evidence(Struct, gc=False, rename="camel"):
 
 
 def read_errors(dataset: Dataset) -> list[Error]:
-    records = [line.record for line in dataset.lines(ERRORS, _RecordLine)]
-    return [
-        Error(
-            record.id,
-            record.error_class,
-            record.error_message,
-            record.message_pattern,
-            record.file_path,
-            evidence.sites,
-            tuple([value.expression for value in evidence.values]),
-            record.source_code,
-            record.source_code_start,
-            tuple([api.name for api in evidence.public_apis]),
-            evidence.class_bases,
-        )
-        for record, evidence in zip(records, dataset.lines(EVIDENCE, _Evidence), strict=True)
-    ]
+    lines = zip(dataset.lines(ERRORS, _RecordLine), dataset.lines(EVIDENCE, _Evidence), strict=True)
+    return [_joined(line.record, evidence) for line, evidence in lines]
+
+
+def _joined(record: _Record, evidence: _Evidence) -> Error:
+    return Error(
+        record.id,
+        record.error_class,
+        record.error_message,
+        record.message_pattern,
+        record.file_path,
+        evidence.sites,
+        tuple([value.expression for value in evidence.values]),
+        record.source_code,
+        record.source_code_start,
+        tuple([api.name for api in evidence.public_apis]),
+        evidence.class_bases,
+    )

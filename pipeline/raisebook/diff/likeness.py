@@ -5,7 +5,7 @@ Every measure is symmetric, so swapping the versions mirrors the result.
 
 import re
 from collections.abc import Hashable, Set
-from functools import cached_property
+from typing import NamedTuple
 
 from rapidfuzz.distance import Indel
 
@@ -15,13 +15,13 @@ PAIRED = 1.0  # The least score at which two statements are one.
 _MERGED = 1.25  # The least at which a statement that has a partner takes another.
 _REWRITTEN = 0.55  # The least at which a common subject is enough, across functions.
 
-_MODULE = "<module>"
+MODULE = "<module>"
 _WORD = re.compile(r"[^\W_]+")
 _CODE_WORD = re.compile(r"\w+|[<>=!]=?|[-+*/%&|]")
 _VARIABLE = re.compile(r"(?<![\w.'\"])(?!(?:and|or|not|is|in|for|if|else|None)\b)[^\W\d]\w*\b(?![(])")
 _TABLE_KEY = re.compile(r"\w+ == ['\"]")
 _LAYOUT = b" \t'\"(),"
-_FILLER = frozenset(
+FILLER = frozenset(
     re.findall(
         r"\w+", "a all an and are as be but can for got has have if in is isinstance it len must none not of"
     )
@@ -31,35 +31,55 @@ _REACH = 8
 _LONGEST = 2000  # Characters of a message that are compared: the cost is quadratic.
 
 
+class Features(NamedTuple):
+    """What is compared of an error at one statement. An anchor gives hashes in place of the text."""
+
+    error_class: str | None
+    message: str
+    text: str  # The message's fixed text; empty if it has no message.
+    words: list[str]
+    guard: tuple[str, ...]  # The innermost guard's tokens.
+    guard_shape: tuple[str, ...]  # The same, with `_` for each variable.
+    in_table: bool  # An entry of a module's table, such as its removed names.
+    context: set[str]  # The lines around the statement, without their layout.
+    subject: set[str]  # The stems of the telling words in the message and the guard.
+
+
+def features_of(error: Error, site: Site) -> Features:
+    text = error.text
+    guard = site.guards[-1][:_LONGEST] if site.guards else ""
+    above, below = error.lines_around(site, _REACH)
+    lines = "\n".join(above + below[1:]).encode().translate(None, _LAYOUT).split()
+    about = f"{error.message[:_LONGEST] if text else ''} {guard}".lower()
+    return Features(
+        error.error_class,
+        error.message,
+        text,
+        _WORD.findall(text[:_LONGEST].lower()),
+        tuple(_CODE_WORD.findall(guard)),
+        tuple(_CODE_WORD.findall(_VARIABLE.sub("_", guard))),
+        site.function == MODULE and bool(_TABLE_KEY.match(guard)),
+        {line.decode() for line in lines if len(line) > 7},
+        {stem(word) for word in _WORD.findall(about) if word not in FILLER},
+    )
+
+
+def stem(word: str) -> str:
+    """`dimension` and `dimensions` both give `dimen`."""
+    return word.removesuffix("s")[:5]
+
+
 class Occurrence:
     """An error at one of its statements."""
 
-    def __init__(self, error: Error, site: Site, function_lasts: bool) -> None:
+    def __init__(self, error: Error, site: Site, features: Features, function_lasts: bool) -> None:
         self.error = error
         self.site = site
         self.function_lasts = function_lasts  # The other version has it too.
         self.name = site.function.rpartition(".")[2]
-        self.text = error.text
-        self.words = _WORD.findall(self.text[:_LONGEST].lower())
-        self._guard = site.guards[-1][:_LONGEST] if site.guards else ""
-        self.guard = tuple(_CODE_WORD.findall(self._guard))
-        self.in_table = site.function == _MODULE and bool(_TABLE_KEY.match(self._guard))
-        above, below = error.lines_around(site, _REACH)
-        lines = "\n".join(above + below[1:]).encode().translate(None, _LAYOUT).split()
-        self.context = {line for line in lines if len(line) > 7}
-
-    @cached_property
-    def spelling(self) -> str:
-        return " ".join(self.words)
-
-    @cached_property
-    def guard_shape(self) -> tuple[str, ...]:
-        return tuple(_CODE_WORD.findall(_VARIABLE.sub("_", self._guard)))
-
-    @cached_property
-    def subject(self) -> set[str]:
-        about = f"{self.error.message[:_LONGEST] if self.text else ''} {self._guard}".lower()
-        return {word.removesuffix("s")[:5] for word in _WORD.findall(about) if word not in _FILLER}
+        self.error_class, self.message, self.text, self.words = features[:4]
+        self.guard, self.guard_shape, self.in_table, self.context, self.subject = features[4:]
+        self.spelling = " ".join(self.words)
 
     def clues(self) -> set[Hashable]:
         """Only occurrences that share a clue are compared."""
@@ -90,14 +110,14 @@ def likeness(old: Occurrence, new: Occurrence) -> float:
     score = 0.55 * place + 0.5 * _guard(old, new) + _text(old, new)
     score += 0.4 * _same_branch(old, new)
     score += 0.25 * (not same_function and _subsumed(old, new))
-    score -= 0.15 * (old.error.error_class != new.error.error_class)
+    score -= 0.15 * (old.error_class != new.error_class)
     if not same_function and not (old.text and old.text == new.text):
         score -= 0.2 * (place < 0.2)
         if old.function_lasts and new.function_lasts:
             return score - 0.3
     if score < PAIRED:
         return _rewritten(old, new, score, place, context)
-    tie_break = (old.error.message == new.error.message) + (old.site.guards == new.site.guards) + context
+    tie_break = (old.message == new.message) + (old.site.guards == new.site.guards) + context
     return score + 0.01 * (tie_break + Indel.normalized_similarity(old.error.path, new.error.path))
 
 
@@ -161,10 +181,8 @@ def _text(old: Occurrence, new: Occurrence) -> float:
         if old.text != new.text:
             return 0.0
         if not old.text:
-            return 0.15 + 0.2 * (old.error.message == new.error.message)
-        return 0.15 + 0.25 * Indel.normalized_similarity(
-            old.error.message[:_LONGEST], new.error.message[:_LONGEST]
-        )
+            return 0.15 + 0.2 * (old.message == new.message)
+        return 0.15 + 0.25 * Indel.normalized_similarity(old.message[:_LONGEST], new.message[:_LONGEST])
     shorter = min(len(old.words), len(new.words))
     common = Indel.similarity(old.words, new.words) / 2
     alike = common / (len(old.words) + len(new.words)) + common / shorter / 2  # An added sentence costs less.
@@ -183,7 +201,7 @@ def _guard(old: Occurrence, new: Occurrence) -> float:
 
 def _place(old: Occurrence, new: Occurrence) -> float:
     same_file = old.error.path == new.error.path
-    if old.site.function == new.site.function and (same_file or old.name != _MODULE):
+    if old.site.function == new.site.function and (same_file or old.name != MODULE):
         return 1.0 if same_file else 0.8
     if old.name == new.name and not old.name.startswith(("__", "<")):
         return 0.6 if same_file else 0.4

@@ -7,16 +7,17 @@ more than one pair. Files whose errors are the same on both sides can be left ou
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from itertools import product
 from typing import NamedTuple
 
 from raisebook.diff.errors import Error, Site
-from raisebook.diff.likeness import PAIRED, Occurrence, likeness, merged
+from raisebook.diff.likeness import PAIRED, Features, Occurrence, features_of, likeness, merged
 
 _CROWD = 100  # A clue that would propose more pairs than this tells nothing, and would cost too much.
 
 _Statement = tuple[str, int]
+Describe = Callable[[Error, Site], Features]
 
 
 class Pair(NamedTuple):
@@ -34,11 +35,12 @@ class _Link(NamedTuple):
     new: Occurrence
 
 
-def pair(old: list[Error], new: list[Error]) -> list[Pair]:
+def pair(old: list[Error], new: list[Error], describe: Describe = features_of) -> list[Pair]:
     """Every id that both sides have is paired with itself. An error in no pair was removed or added."""
     old_by_id, new_by_id = ({error.id: error for error in side} for side in (old, new))
     settled = _settled(old_by_id, new_by_id)
-    before, after = _Side(old_by_id, new_by_id, settled), _Side(new_by_id, old_by_id, settled)
+    before = _Side(old_by_id, new_by_id, settled, describe)
+    after = _Side(new_by_id, old_by_id, settled, describe)
     before.reopen(after)
     after.reopen(before)
     candidates = _candidates(before, after)
@@ -75,7 +77,10 @@ def _settled(old: dict[str, Error], new: dict[str, Error]) -> set[str]:
 class _Side:
     """One version's errors, and which of their statements have found a partner."""
 
-    def __init__(self, errors: dict[str, Error], others: dict[str, Error], settled: set[str]) -> None:
+    def __init__(
+        self, errors: dict[str, Error], others: dict[str, Error], settled: set[str], describe: Describe
+    ) -> None:
+        self._describe = describe
         self.errors = errors
         self.others = others
         self.open: list[Occurrence] = []
@@ -95,7 +100,9 @@ class _Side:
                     self._became[_statement(site)].add(_statement(kept[identity]))
 
     def _occurrence(self, error: Error, site: Site) -> Occurrence:
-        return Occurrence(error, site, function_lasts=(site.path, site.function) in self._lasting)
+        return Occurrence(
+            error, site, self._describe(error, site), (site.path, site.function) in self._lasting
+        )
 
     def reopen(self, other: _Side) -> None:
         """Lets the other side's extra wording of an unchanged statement join the wording that both have."""

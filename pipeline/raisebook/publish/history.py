@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import msgspec
 
 from raisebook.dataset.versions import Version, in_order
-from raisebook.diff.errors import Error, Site
+from raisebook.diff.errors import Error, error_of
 from raisebook.diff.lineage import Step, follow, step_between
 from raisebook.fingerprint import code_fingerprint
 
@@ -136,24 +136,6 @@ def _errors(store: Store, digests: set[str]) -> list[Error]:
     rows = store.connection.execute(f"SELECT errors {_FILES} ORDER BY digest", [" ".join(digests)]).fetchall()
     decoder = msgspec.msgpack.Decoder(list[Error])
     return [error for (pack,) in rows for error in decoder.decode(zlib.decompress(pack))]
-
-
-def error_of(finding: Finding) -> Error:
-    sites = [
-        Site(site["filePath"], site["lineNumber"], site["function"], tuple(site["guards"]), site["passesOn"])
-        for site in finding.evidence["sites"]
-    ]
-    return Error(
-        finding.id,
-        finding.error_class,
-        finding.message,
-        finding.pattern,
-        finding.path,
-        tuple(sites),
-        tuple([value["expression"] for value in finding.evidence["values"]]),
-        finding.source,
-        finding.source_start,
-    )
 
 
 def _digest(content: bytes) -> str:

@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from raisebook.document.notes.follow import Error, anchor_for
+from raisebook.diff.anchor import Anchor, anchor_for
+from raisebook.diff.errors import error_of_record, site_of
 from raisebook.runtime.example import program
 from raisebook.runtime.judge import is_warning, matches, sites_reached
 from raisebook.runtime.outcome import printable
@@ -13,16 +14,14 @@ from raisebook.runtime.outcome import printable
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import Evidence, Site
     from raisebook.dataset.record import Record
-    from raisebook.document.notes.note import Anchor, Note
+    from raisebook.document.notes.note import Note
     from raisebook.runtime.run_cache import Runs
 
 Line = tuple["Record", "Evidence"]
 
 
 def anchor_of(line: Line, sites: Sequence[Site] | None = None) -> Anchor:
-    record, evidence = line
-    error = Error(record["id"], record["filePath"], record["messagePattern"], evidence["sites"])
-    return anchor_for(error, sites or evidence["sites"])
+    return anchor_for(error_of_record(*line), [site_of(site) for site in sites or ()])
 
 
 def anchors_by_running(notes: Sequence[Note], lines: Sequence[Line], runs: Runs) -> Iterator[Anchor | str]:

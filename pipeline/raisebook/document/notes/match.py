@@ -2,14 +2,16 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from raisebook.diff.anchor import Anchor, Match, follow
+from raisebook.diff.errors import Error, error_of
 from raisebook.document.notes.folder import read_folder
-from raisebook.document.notes.follow import Error, Follower, Lost
 from raisebook.document.notes.note import Note
 from raisebook.errors import RaisebookError
 
@@ -18,7 +20,12 @@ if TYPE_CHECKING:
     from raisebook.profiles import Profile
 
 
+_ByStatement = dict[tuple[str, int], list[Error]]
+
+
 class _Claim(IntEnum):
+    """How a note came to a record. Of two notes, the one with the higher claim documents it."""
+
     VARIANT = 1
     FOLLOWED = 2
     NAMED = 3
@@ -34,13 +41,21 @@ class Matched:
 def match_notes(findings: Sequence[Finding], profile: Profile, folders: Sequence[Path] = ()) -> Matched:
     """A later folder outranks an earlier one, and every folder outranks the profile's."""
     matched = Matched()
-    shelves = [read_folder(folder) for folder in (profile.notes, *folders) if folder is not None]
-    if not any(shelves):
+    by_folder = [read_folder(folder) for folder in (profile.notes, *folders) if folder is not None]
+    if not any(by_folder):
         return matched
-    follower = Follower([Error(f.id, f.path, f.pattern, f.evidence["sites"]) for f in findings])
-    for notes in shelves:
+    errors = list(map(error_of, findings))
+    anchors = [anchor for notes in by_folder for note in notes for anchor in note.header.errors]
+    matches = dict(zip(anchors, follow(anchors, errors), strict=True))
+    raised_at: _ByStatement = defaultdict(list)
+    for error in errors:
+        for site in error.sites:
+            raised_at[site.path, site.line].append(error)
+    for notes in by_folder:
         held: dict[str, tuple[_Claim, Note]] = {}
-        claims = [(*claim, note) for note in notes for claim in _claims(note, follower, matched.problems)]
+        claims = [
+            (*claim, note) for note in notes for claim in _claims(note, matches, raised_at, matched.problems)
+        ]
         for claim, record, note in sorted(claims, key=lambda each: -each[0]):
             matched.chief.setdefault(note.path, record)
             rank, holder = held.setdefault(record, (claim, note))
@@ -55,16 +70,29 @@ def match_notes(findings: Sequence[Finding], profile: Profile, folders: Sequence
     return matched
 
 
-def _claims(note: Note, follower: Follower, problems: list[str]) -> Iterator[tuple[_Claim, str]]:
+def _claims(
+    note: Note, matches: dict[Anchor, list[Match]], raised_at: _ByStatement, problems: list[str]
+) -> Iterator[tuple[_Claim, str]]:
     if not note.header.errors:
         problems.append(f"{note.path.name}: not applied, as it names no error; bind it with `raisebook note`")
     for anchor in note.header.errors:
-        errors = follower.follow(anchor)
-        if isinstance(errors, Lost):
+        errors = [match.error for match in matches[anchor] if match.same_conditions]
+        if reason := _why_stale(matches[anchor], errors):
             place = f"{anchor.id} ({anchor.function} in {anchor.file})"
-            problems.append(f"{note.path.name}: not applied, as error {place} {errors.value}")
+            problems.append(f"{note.path.name}: not applied, as error {place} {reason}")
             continue
         for error in errors:
             yield _Claim.NAMED if error.id == anchor.id else _Claim.FOLLOWED, error.id
-            if note.header.variants:
-                yield from ((_Claim.VARIANT, variant.id) for variant in follower.variants(error))
+            for site in error.sites:
+                if note.header.variants and not site.passes_on:
+                    yield from ((_Claim.VARIANT, other.id) for other in raised_at[site.path, site.line])
+
+
+def _why_stale(matches: list[Match], unchanged: list[Error]) -> str | None:
+    if not matches:
+        return "is gone"
+    if not unchanged:
+        return "is raised under a different condition"
+    if len({(error.sites[0].path, error.sites[0].line) for error in unchanged}) > 1:
+        return "now resembles several errors"
+    return None

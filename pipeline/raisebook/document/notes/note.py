@@ -1,4 +1,4 @@
-"""A note, and the part of it that names its errors."""
+"""A note and its header."""
 
 from __future__ import annotations
 
@@ -9,21 +9,11 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import msgspec
 
 from raisebook.dataset.record import Strategy
+from raisebook.diff.anchor import Anchor
 
 if TYPE_CHECKING:
     from raisebook.dataset.proof import Example
     from raisebook.dataset.record import Prose
-
-
-class Anchor(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
-    """Enough of a record to know it again in another version, without copying its text or code."""
-
-    id: str
-    file: str
-    function: str
-    message: str  # A hash of the pattern.
-    words: str  # The message's longest words, sorted.
-    conditions: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)]  # A hash for each site described.
 
 
 class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -16,7 +16,7 @@ from raisebook.runtime.example import model_example
 
 if TYPE_CHECKING:
     from raisebook.dataset.record import Record
-    from raisebook.document.notes.note import Anchor
+    from raisebook.diff.anchor import Anchor
 
 _ERRORS = re.compile(r"^[ \t]*(\[\[errors\]\]|errors[ \t]*=)", re.MULTILINE)
 _NO_CODE = "..."  # Fails the checks, so that an unfinished note is reported instead of published.
@@ -53,5 +53,5 @@ def set_errors(path: Path, anchors: Sequence[Anchor]) -> None:
 
 def _table(anchor: Anchor) -> str:
     """These JSON strings and lists are valid TOML."""
-    fields = msgspec.structs.asdict(anchor).items()
+    fields = msgspec.to_builtins(anchor).items()
     return "".join(f"{key} = {json.dumps(value, ensure_ascii=False)}\n" for key, value in fields)
