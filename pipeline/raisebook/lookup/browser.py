@@ -6,9 +6,9 @@ from pathlib import Path
 from types import UnionType
 
 from raisebook.lookup import catalogue as answering
-from raisebook.lookup import fit, ranking, syntax
+from raisebook.lookup import ranking, syntax, text_match
 from raisebook.lookup.catalogue import Catalogue
-from raisebook.lookup.scoring import WEIGHTS
+from raisebook.lookup.weights import WEIGHTS
 from raisebook.profiles.foreign_errors import PYTHON
 
 
@@ -22,16 +22,18 @@ def search_script(catalogue: Catalogue) -> str:
         "explanations": catalogue.explanations,
         "syntax": _constants(syntax, re.Pattern),
         "frames": syntax.FRAMES,
-        "numbers": _constants(fit, float | int) | _constants(ranking, float) | _constants(answering, float),
-        "clueWeights": WEIGHTS,
-        "wordWeights": [[word, round(index.weight(word), 3)] for word in sorted(index.spread)],
+        "numbers": _constants(text_match, float | int)
+        | _constants(ranking, float)
+        | _constants(answering, float),
+        "featureWeights": WEIGHTS,
+        "wordWeights": [[word, round(index.weight(word), 3)] for word in sorted(index.template_counts)],
         "interpreter": PYTHON,
         "mention": ranker.mention,
-        "signs": list(ranker.neighbours.signs.items()),
+        "ownerPatterns": list(ranker.foreign.owner_patterns.items()),
         "ownClasses": sorted(index.own_classes),
-        "wordings": [index.wording(row) for row in range(len(index.wordings))],
-        "entryFields": index.entry(0)._fields if index.entries else [],
-        "entries": [index.entry(row) for row in range(len(index.entries))],
+        "templates": [index.template(row) for row in range(len(index.templates))],
+        "recordFields": index.record(0)._fields if index.records else [],
+        "records": [index.record(row) for row in range(len(index.records))],
     }
     script = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
     encoded = json.dumps(data, separators=(",", ":"), default=_expression).replace("<", "\\u003c")

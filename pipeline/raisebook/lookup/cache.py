@@ -12,11 +12,11 @@ from raisebook.fingerprint import code_fingerprint
 from raisebook.lookup.index import Index
 from raisebook.profiles.foreign_errors import ForeignErrors
 
-KEPT = 8  # The most recently made indexes.
+KEPT = 8  # The newest indexes: enough for a few libraries in a few versions, at some MB each.
 CHECKSUM_SIZE = 4
 
 
-def open_index(dataset: Dataset, neighbours: ForeignErrors) -> Index:
+def open_index(dataset: Dataset, foreign: ForeignErrors) -> Index:
     home = os.environ.get("XDG_CACHE_HOME") or os.path.expanduser("~/.cache")  # noqa: PTH111 (never raises)
     path = Path(home, "raisebook", f"{_key(dataset)}.index")
     with suppress(OSError):
@@ -26,7 +26,7 @@ def open_index(dataset: Dataset, neighbours: ForeignErrors) -> Index:
 
     from raisebook.lookup.indexing import build_index
 
-    index = build_index(dataset, neighbours)
+    index = build_index(dataset, foreign)
     with suppress(OSError):  # Without a cache, each start is only slower.
         _store(path, marshal.dumps(tuple(index)))
     return index

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import marshal
 from collections.abc import Iterable
-from math import log
+from math import log, sqrt
 from typing import TYPE_CHECKING, NamedTuple
 
 from raisebook.lookup.terms import opening, words
@@ -12,12 +12,14 @@ from raisebook.lookup.terms import opening, words
 if TYPE_CHECKING:
     from raisebook.dataset.proof import Verdict
 
-VOTES = 400  # Postings read for one message, rarest terms first, whatever the dataset's size.
-CANDIDATES = 12
-SAME_OPENING = 8
-LEAST_SHARE = 0.25  # Of the leader's votes.
-REFERENCE_SIZE = 5000  # A word is not rare merely because the library is small.
-COMMON_WEIGHT = 0.25
+# These four bound the work for one message, whatever the dataset's size. Rare terms are read first.
+POSTINGS_READ = 400
+CANDIDATES = 12  # Over twice the matches shown by default, as votes are only a rough order.
+SAME_OPENING = 8  # More candidates, for a cut-off message whose few words are all common.
+LEAST_SHARE = 0.25  # A template with less of the best one's votes shares only a stray word.
+
+REFERENCE_SIZE = 5000  # About JAX's size, so that the ranking weights suit a small library too.
+COMMON_WEIGHT = 0.25  # The most for a word of any error message, even if this library seldom uses it.
 COMMON = frozenset(
     words(
         "a an and are as at be been but by can cannot could do does error expected for found from given got "
@@ -28,7 +30,7 @@ COMMON = frozenset(
 )
 
 
-class Entry(NamedTuple):
+class IndexedRecord(NamedTuple):
     """What ranking and an answer need of a record."""
 
     id: str
@@ -44,58 +46,59 @@ class Entry(NamedTuple):
     has_text: bool
     tests: int
     public_apis: int
+    has_note: bool
     verdict: Verdict | None
     offset: int  # Of its line in errors.jsonl.
 
 
-class Claim(NamedTuple):
-    """One error that has, or had, a wording."""
+class TemplateOwner(NamedTuple):
+    """An error that a template belongs to: a record, a removed error, or another project's error."""
 
-    entry: int | None  # None for a removed error, or another project's.
+    record: int | None  # Its row in `Index.records`.
     error_class: str
     earlier: tuple[str, str, str] | None = None  # The template, and the first and last version with it.
-    owner: str | None = None
+    project: str | None = None  # Set for another project's error, as in "NumPy".
 
     @property
     def is_removed(self) -> bool:
-        return self.entry is None and not self.owner
+        return self.record is None and not self.project
 
 
 class Index(NamedTuple):
-    wordings: list[bytes]  # Each distinct template, shortest first: its literal parts, and its claims.
-    entries: list[bytes]
-    postings: dict[str, bytes]  # A word or a pair of words, to the wordings that have it.
-    spread: dict[str, int]  # For each word, how many differently opening templates have it.
-    anchors: dict[str, bytes]  # The same, with each wording under its rarest term alone.
-    places: dict[str, bytes]  # "file function", to entries, shortest message first.
-    own_classes: dict[str, bytes]  # A class that Python lacks, to entries, likewise.
-    wording_of: bytes  # For each entry.
+    templates: list[bytes]  # Each distinct template, shortest first: its literal parts, and its owners.
+    records: list[bytes]
+    postings: dict[str, bytes]  # A word or a pair of words, to the templates that have it.
+    template_counts: dict[str, int]  # For each word, how many differently opening templates have it.
+    by_rarest_term: dict[str, bytes]  # Like `postings`, but each template is listed only once.
+    by_function: dict[str, bytes]  # "file function", to records, shortest message first.
+    own_classes: dict[str, bytes]  # A class that Python lacks, to records, likewise.
+    template_of: bytes  # For each record, the row of its template.
     ids: dict[str, int]
     folders: set[str]
 
-    def entry(self, row: int) -> Entry:
-        return Entry(*marshal.loads(self.entries[row]))
+    def record(self, row: int) -> IndexedRecord:
+        return IndexedRecord(*marshal.loads(self.records[row]))
 
-    def wording(self, row: int) -> tuple[list[str], list[Claim]]:
-        literals, claims = marshal.loads(self.wordings[row])
-        return literals, [Claim(*claim) for claim in claims]
+    def template(self, row: int) -> tuple[list[str], list[TemplateOwner]]:
+        literals, owners = marshal.loads(self.templates[row])
+        return literals, [TemplateOwner(*owner) for owner in owners]
 
     def weight(self, word: str) -> float:
-        """How much a word tells, from about 0.1 to 1."""
-        size = max(len(self.wordings), REFERENCE_SIZE)
-        rarity = 1 - log(self.spread.get(word, 1)) / log(size)
+        """Inverse document frequency: 1 for a word of one template, about 0.1 for the commonest."""
+        size = max(len(self.templates), REFERENCE_SIZE)
+        rarity = 1 - log(self.template_counts.get(word, 1)) / log(size)
         return min(rarity, COMMON_WEIGHT) if word in COMMON else rarity
 
     def candidates(self, terms: Iterable[str]) -> list[int]:
-        """The wordings that share the most rare terms with a message."""
+        """The templates that share the most rare terms with a message."""
         known = [term for term in terms if term in self.postings]
         votes: dict[int, float] = {}
-        budget = VOTES
+        budget = POSTINGS_READ
         for packed in sorted(map(self.postings.__getitem__, known), key=len):
             found = rows(packed)
             if (budget := budget - len(found)) < 0:
                 break
-            vote = len(found) ** -0.5
+            vote = 1 / sqrt(len(found))
             for row in found:
                 votes[row] = votes.get(row, 0) + vote
         least = LEAST_SHARE * max(votes.values(), default=0)
@@ -105,9 +108,11 @@ class Index(NamedTuple):
     def opening_with(self, run: list[str]) -> memoryview:
         return rows(self.postings.get(opening(run), b"") if len(run) > 1 else b"")[:SAME_OPENING]
 
-    def anchored(self, terms: Iterable[str]) -> list[int]:
-        """The wordings that a message may fit exactly, however common their words."""
-        return [row for term in terms if term in self.anchors for row in rows(self.anchors[term])]
+    def with_rarest_term_in(self, terms: Iterable[str]) -> list[int]:
+        """Finds every template that a message may fit exactly, even one of common words alone."""
+        return [
+            row for term in terms if term in self.by_rarest_term for row in rows(self.by_rarest_term[term])
+        ]
 
 
 def rows(packed: bytes) -> memoryview:

@@ -12,12 +12,12 @@ from msgspec import Struct
 
 from raisebook.dataset.proof import Verdict
 from raisebook.dataset.read import ERRORS, EVIDENCE, HISTORY, Dataset
-from raisebook.lookup.index import Claim, Entry, Index
+from raisebook.lookup.index import Index, IndexedRecord, TemplateOwner
 from raisebook.lookup.syntax import CLOSING_LINK
 from raisebook.lookup.terms import opening, pairs, placeholders, squash, words
 from raisebook.profiles.foreign_errors import ForeignErrors
 
-OPENING = 40  # Characters.
+SAME_START = 40  # Templates that share this many first characters are variants of one message.
 
 _PATTERN_TOKEN = re.compile(r"\\(.)|\(\.[+*]\?\)", re.DOTALL)
 _LABEL = re.compile(r"(.*= *)(?:![rsa])?(?::[^=]*)?")
@@ -62,6 +62,7 @@ class _Evidence(Struct, rename="camel", gc=False):
     sites: list[_Site]
     tests: list[_Unread]
     public_apis: list[_Unread]
+    provenance: str
     values: list[_Value] = []
     proof: _Proof | None = None
     class_bases: list[str] = []
@@ -84,46 +85,46 @@ class _History(Struct, gc=False):
     wordings: list[_Wording]
 
 
-def build_index(dataset: Dataset, neighbours: ForeignErrors) -> Index:
+def build_index(dataset: Dataset, foreign: ForeignErrors) -> Index:
     records = [line.record for line in dataset.lines(ERRORS, _RecordLine)]
     evidence = {row.id: row for row in dataset.lines(EVIDENCE, _Evidence)}
     ids = {record.id: row for row, record in enumerate(records)}
     with (dataset.folder / ERRORS).open("rb") as file:
         offsets = list(accumulate(map(len, file), initial=0))
     templates = [_literals(record.message_pattern, evidence[record.id].expressions) for record in records]
-    entries = [
-        _entry(record, evidence[record.id], literals, offset)
+    indexed = [
+        _indexed(record, evidence[record.id], literals, offset)
         for record, literals, offset in zip(records, templates, offsets, strict=False)
     ]
 
-    claims: dict[tuple[str, ...], list[Claim]] = defaultdict(list)
-    places: dict[str, list[int]] = defaultdict(list)
+    owners: dict[tuple[str, ...], list[TemplateOwner]] = defaultdict(list)
+    by_function: dict[str, list[int]] = defaultdict(list)
     own_classes: dict[str, list[int]] = defaultdict(list)
-    for row, entry in enumerate(entries):
-        claims[templates[row]].append(Claim(row, entry.error_class))
-        for place in {f"{file} {function}" for file, function, _ in entry.sites}:
-            places[place].append(row)
-        if _is_distinctive(entry.error_class):
-            own_classes[entry.error_class].append(row)
-    for literals, claim in (*_earlier_claims(dataset, ids), *_foreign_claims(neighbours)):
-        claims[literals].append(claim)
+    for row, record in enumerate(indexed):
+        owners[templates[row]].append(TemplateOwner(row, record.error_class))
+        for place in {f"{file} {function}" for file, function, _ in record.sites}:
+            by_function[place].append(row)
+        if _is_distinctive(record.error_class):
+            own_classes[record.error_class].append(row)
+    for literals, owner in (*_earlier_owners(dataset, ids), *_foreign_owners(foreign)):
+        owners[literals].append(owner)
 
-    for found in (*own_classes.values(), *places.values()):
-        found.sort(key=lambda row: len(entries[row].message))
-    claims = dict(sorted(claims.items(), key=lambda item: sum(map(len, item[0]))))
-    numbers = {literals: row for row, literals in enumerate(claims)}
-    postings, anchors = _postings(list(claims))
+    for found in (*own_classes.values(), *by_function.values()):
+        found.sort(key=lambda row: len(indexed[row].message))
+    owners = dict(sorted(owners.items(), key=lambda item: sum(map(len, item[0]))))
+    numbers = {literals: row for row, literals in enumerate(owners)}
+    postings, by_rarest_term = _postings(list(owners))
     return Index(
-        wordings=[marshal.dumps((list(key), list(map(tuple, group)))) for key, group in claims.items()],
-        entries=[marshal.dumps(tuple(entry)) for entry in entries],
+        templates=[marshal.dumps((list(key), list(map(tuple, group)))) for key, group in owners.items()],
+        records=[marshal.dumps(tuple(record)) for record in indexed],
         postings=_packed(postings),
-        spread=_spread(postings, list(claims)),
-        anchors=_packed(anchors),
-        places=_packed(places),
+        template_counts=_template_counts(postings, list(owners)),
+        by_rarest_term=_packed(by_rarest_term),
+        by_function=_packed(by_function),
         own_classes=_packed(own_classes),
-        wording_of=array("I", [numbers[literals] for literals in templates]).tobytes(),
+        template_of=array("I", [numbers[literals] for literals in templates]).tobytes(),
         ids=ids,
-        folders={entry.path.removeprefix("src/").rpartition("/")[0] for entry in entries},
+        folders={record.path.removeprefix("src/").rpartition("/")[0] for record in indexed},
     )
 
 
@@ -147,8 +148,8 @@ def _is_distinctive(error_class: str) -> bool:
     return error_class[:1].isupper() and error_class != "Error" and not hasattr(builtins, error_class)
 
 
-def _entry(record: _Record, evidence: _Evidence, literals: tuple[str, ...], offset: int) -> Entry:
-    return Entry(
+def _indexed(record: _Record, evidence: _Evidence, literals: tuple[str, ...], offset: int) -> IndexedRecord:
+    return IndexedRecord(
         id=record.id,
         slug=record.slug,
         code=record.error_code,
@@ -165,26 +166,29 @@ def _entry(record: _Record, evidence: _Evidence, literals: tuple[str, ...], offs
         has_text=any(map(str.isalpha, squash("".join(literals)))),
         tests=len(evidence.tests),
         public_apis=len(evidence.public_apis),
+        has_note=evidence.provenance == "note",
         verdict=evidence.proof.verdict if evidence.proof else None,
         offset=offset,
     )
 
 
-def _earlier_claims(dataset: Dataset, ids: Mapping[str, int]) -> Iterator[tuple[tuple[str, ...], Claim]]:
+def _earlier_owners(
+    dataset: Dataset, ids: Mapping[str, int]
+) -> Iterator[tuple[tuple[str, ...], TemplateOwner]]:
     if not (dataset.folder / HISTORY).exists():
         return
     for error in dataset.lines(HISTORY, _History):
         for old in error.wordings:
             earlier = (old.error_message, old.first_seen, old.last_seen)
             literals = _literals(old.message_pattern, placeholders(old.error_message))
-            yield literals, Claim(ids.get(error.id), _bare(old.error_class), earlier)
+            yield literals, TemplateOwner(ids.get(error.id), _bare(old.error_class), earlier)
 
 
-def _foreign_claims(neighbours: ForeignErrors) -> Iterator[tuple[tuple[str, ...], Claim]]:
-    for owner, lines in neighbours.messages().items():
+def _foreign_owners(foreign: ForeignErrors) -> Iterator[tuple[tuple[str, ...], TemplateOwner]]:
+    for project, lines in foreign.messages().items():
         for line in lines:
             error_class, _, template = line.partition(": ")
-            yield tuple(template.split("{}")), Claim(None, error_class, owner=owner)
+            yield tuple(template.split("{}")), TemplateOwner(None, error_class, project=project)
 
 
 def _postings(templates: list[tuple[str, ...]]) -> tuple[dict[str, list[int]], dict[str, list[int]]]:
@@ -203,16 +207,16 @@ def _postings(templates: list[tuple[str, ...]]) -> tuple[dict[str, list[int]], d
         for term in dict.fromkeys([*terms, opening(words(literals[0]))]):
             postings[term].append(row)
         certain_terms.append(certain or terms)
-    anchors: dict[str, list[int]] = defaultdict(list)
+    by_rarest_term: dict[str, list[int]] = defaultdict(list)
     for row, terms in enumerate(certain_terms):
         if terms:
-            anchors[min(terms, key=lambda term: len(postings[term]))].append(row)
-    return postings, anchors
+            by_rarest_term[min(terms, key=lambda term: len(postings[term]))].append(row)
+    return postings, by_rarest_term
 
 
-def _spread(postings: Mapping[str, list[int]], templates: list[tuple[str, ...]]) -> dict[str, int]:
-    """A helper's text, repeated in the template of each caller, is no less telling for that."""
-    openings = ["".join(literals)[:OPENING] for literals in templates]
+def _template_counts(postings: Mapping[str, list[int]], templates: list[tuple[str, ...]]) -> dict[str, int]:
+    """Variants count once: a helper's text that 80 callers repeat is still rare wording."""
+    openings = ["".join(literals)[:SAME_START] for literals in templates]
     return {
         term: len({openings[row] for row in found}) for term, found in postings.items() if " " not in term
     }

@@ -5,16 +5,20 @@ import re
 from collections.abc import Iterator
 
 from raisebook.errors import RaisebookError
-from raisebook.lookup.syntax import BOX_WRAP, ESCAPE_CODE, JSON_STRING_LINE, LINE_BREAK, MARGIN
+from raisebook.lookup.log_prefixes import DIVIDER_LINE, without_prefixes
+from raisebook.lookup.syntax import BEFORE_FRAME, BOX_WRAP, ESCAPE_CODE, JSON_STRING_LINE, LINE_BREAK, MARGIN
 
-MAX_BYTES = 256 * 2**20
+MAX_BYTES = 256 * 2**20  # The text is held in memory.
 READ_WHOLE = 200_000  # Characters. Of a longer text, only excerpts are read.
-LANDMARKS = ("Traceback", "Error", "Exception", "Warning")
-EXCERPTS_PER_LANDMARK = 40
-BEFORE, AFTER = 3_000, 8_000
-DIVIDING_LINE = "\n=====\n"
+ERROR_WORDS = ("Traceback", "Error", "Exception", "Warning")
+EXCERPTS_PER_WORD = 40  # Keeps all excerpts of a log of any size under 2 MB.
+BEFORE, AFTER = 3_000, 8_000  # Characters around such a word: the last frames, and a long message.
+DISTINCT_LENGTH = 100  # Lines that agree this far, numbers aside, are one repeated error.
+# Docker, journald and Google Cloud make an object of each line: its key, and another that marks the format.
+LOG_LINE_KEYS = (("log", "stream"), ("MESSAGE", "__CURSOR"), ("textPayload", "insertId"))
 CLASS_AND_MESSAGE_KEYS = (("ename", "evalue"), ("name", "message"), ("type", "message"), ("type", "value"))
 
+_JSON_START = re.compile(r'[\ufeff\s]*[{\["]')
 _JSON_LINE = re.compile(r'^[^{\n]{0,200}(\{"[^\n]*\})[ \t\r]*$', re.MULTILINE)
 _ENTITY = re.compile(r"&(?:lt|gt|quot|amp|#39|#x27);")
 _DIGITS = str.maketrans("", "", "0123456789")
@@ -35,7 +39,7 @@ def check_size(size: int) -> None:
 
 def plain_lines(text: str) -> list[str]:
     check_size(len(text))
-    if text[:99].lstrip("\ufeff \t\r\n").startswith(("{", "[", '"')):
+    if _JSON_START.match(text):
         text = _from_json(text.lstrip("\ufeff")) or text
     if len(text) > READ_WHOLE:
         text = _excerpts(text)
@@ -47,6 +51,7 @@ def plain_lines(text: str) -> list[str]:
 
         text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = LINE_BREAK.sub("\n", ESCAPE_CODE.sub("", text)).replace("\xa0", " ")
+    text = BEFORE_FRAME.sub("\n", without_prefixes(text))
     if "│" in text:
         text = BOX_WRAP.sub("", text)
     return MARGIN.sub("", text).split("\n")
@@ -56,13 +61,13 @@ def _unwrapped(line: re.Match[str]) -> str:
     """A log entry or a line of a notebook. JSON that is only a value in a message stays as it is."""
     inner = _from_json(line[1])
     before = line.string[line.start() : line.start(1)]
-    is_value = any(landmark in before for landmark in LANDMARKS)
+    is_value = any(word in before for word in ERROR_WORDS)
     return line[0] if inner is None or is_value else inner.removesuffix("\n")
 
 
 def _from_json(text: str) -> str | None:
     try:
-        return DIVIDING_LINE.join(_strings(json.loads(text, strict=False)))
+        return DIVIDER_LINE.join(_strings(json.loads(text, strict=False)))
     except (ValueError, RecursionError):
         return None
 
@@ -77,8 +82,10 @@ def _strings(value: object) -> Iterator[str]:
             for item in value:
                 yield from _strings(item)
     elif isinstance(value, dict):
+        if key := next((key for key, mark in LOG_LINE_KEYS if key in value and mark in value), None):
+            value = {key: value[key]}  # The other fields would come between the lines of a traceback.
         for name, message in CLASS_AND_MESSAGE_KEYS:
-            if str(value.get(name)).endswith(LANDMARKS) and isinstance(value.get(message), str):
+            if str(value.get(name)).endswith(ERROR_WORDS) and isinstance(value.get(message), str):
                 yield f"{value.pop(name)}: {value.pop(message)}"
         for key, item in value.items():
             if key != "source":  # A notebook cell's code.
@@ -87,11 +94,11 @@ def _strings(value: object) -> Iterator[str]:
 
 def _excerpts(text: str) -> str:
     """The end of a log, and what surrounds its last distinct errors."""
-    places = sorted([*(at for word in LANDMARKS for at in _last_distinct(text, word)), len(text) - AFTER])
+    places = sorted([*(at for word in ERROR_WORDS for at in _last_distinct(text, word)), len(text) - AFTER])
     pieces, done = [], 0
     for at in places:
         if at - BEFORE > done:
-            pieces.append(DIVIDING_LINE)
+            pieces.append(DIVIDER_LINE)
         pieces.append(text[max(at - BEFORE, done) : at + AFTER])
         done = at + AFTER
     return "".join(pieces)
@@ -100,8 +107,8 @@ def _excerpts(text: str) -> str:
 def _last_distinct(text: str, word: str) -> Iterator[int]:
     seen: set[str] = set()
     at = len(text)
-    while len(seen) < EXCERPTS_PER_LANDMARK and (at := text.rfind(word, 0, at)) >= 0:
-        line = text[at : at + 100].partition("\n")[0].translate(_DIGITS)
+    while len(seen) < EXCERPTS_PER_WORD and (at := text.rfind(word, 0, at)) >= 0:
+        line = text[at : at + DISTINCT_LENGTH].partition("\n")[0].translate(_DIGITS)
         if line not in seen:
             seen.add(line)
             yield at

@@ -8,14 +8,20 @@ import re
 
 _LEVEL = r"(?:DEBUG|INFO|WARN|WARNING|ERROR|CRITICAL|FATAL)"
 _CLOCK = r"\d\d:\d\d:\d\d(?:[.,]\d{1,9})?(?:Z|[+-]\d\d:?\d\d)?"
+_SYSLOG_TAG = r"[\w./@-]{1,80}\[\d{1,9}\]:"
 _MARGINS = (
     r">(?!>> )",  # Quoted text.
     r"E(?=  | [\w.]{1,99}:|$)",  # pytest.
     r"[|│]",  # Exception groups and Rich's boxes.
+    rf"(?:[A-Z][a-z]{{2}} [ \d]\d |\d{{4}}-\d\d-\d\dT){_CLOCK} [\w.-]{{1,80}} {_SYSLOG_TAG}",  # syslog.
     rf"(?:\d{{4}}[-/]\d\d[-/]\d\d[T ])?{_CLOCK}(?::[\w.]{{1,80}}:\d+)?:?(?: -)?",
     rf"[IWEF]\d{{4}} {_CLOCK} +\d+ [\w.]{{1,80}}:\d+\]",  # absl.
     rf"{_LEVEL}(?::[\w.]{{1,80}}:(?! )|:| -|(?= ))",
-    rf"\[(?:{_LEVEL}|[\w ,.:/-]{{0,40}}\d)\](?::|(?= ))",  # A rank, a worker or a time.
+    rf"\[(?:{_LEVEL}|[\w ,.:/+-]{{0,40}}\dZ?)\](?::|(?= ))",  # A rank, a worker or a time.
+    r"[\w.-]{1,60}[-_]\d{1,3} {1,40}\|",  # docker compose.
+    r"std(?:out|err) [FP](?= |$)",  # Kubernetes, after the time.
+    r"\[pod/[\w./-]{1,300}\]",  # kubectl logs --prefix.
+    r"\[\d{1,6},\d{1,6}\]<std(?:out|err)>:",  # mpirun --tag-output.
     r"\([\w.]{0,60} ?pid=\d[^()\n]{0,60}\)",  # Ray.
 )
 MARGIN = re.compile(rf"^(?:[ \t]{{0,16}}(?:{'|'.join(_MARGINS)})){{1,8}}", re.MULTILINE)
@@ -23,10 +29,12 @@ MARGIN = re.compile(rf"^(?:[ \t]{{0,16}}(?:{'|'.join(_MARGINS)})){{1,8}}", re.MU
 # Colours and links, also where the escape character was lost or spelled out.
 ESCAPE_CODE = re.compile(
     r"\x1b\[[0-?]{0,40}[@-~]|\x1b\][^\x07\x1b\n]{0,999}(?:\x07|\x1b\\)|\x1b\(B"
-    r"|(?:\\x1[bB]|\\u001[bB]|\\033|\^\[|[\u241b\ufffd\u2190])\[[0-9;]{0,40}m|\[[0-9][0-9;]{0,20}m(?![\]a-z])"
+    r"|(?:\\x1[bB]|\\u001[bB]|[\\#]033|\^\[|[\u241b\ufffd\u2190])\[[0-9;]{0,40}m|\[[0-9][0-9;]{0,20}m(?![\]a-z])"
     r"|[\ufeff\u200b\x00]"
 )
-LINE_BREAK = re.compile(r"\r+\n?|\\n(?![a-z])|<br ?/?>| (?=File \"[^\"\n]{1,300}\", line )")
+# syslog writes a line break as #012, but #012345 is a colour.
+LINE_BREAK = re.compile(r"\r+\n?|\\n(?![a-z])|<br ?/?>|(?:#015)?#012(?![0-9a-fA-F]{3}\b)")
+BEFORE_FRAME = re.compile(r" (?=File \"[^\"\n]{1,300}\", line )")  # Where a lost line break was.
 BOX_WRAP = re.compile(r"(?<=[^\s│─]{30}) │\n│ (?![ ❱])")  # Rich breaks a long path at the edge of its box.
 JSON_STRING_LINE = re.compile(r'^[ \t]*(?:"\w+": ?)?("[^\n]*"),?[ \t]*$', re.MULTILINE)
 

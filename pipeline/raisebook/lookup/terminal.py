@@ -12,7 +12,7 @@ if TYPE_CHECKING:
     from raisebook.lookup.answer import Answer, Match
 
 BOLD, DIM = "1", "2"
-LONGEST_VALUE = 300
+LONGEST_VALUE = 300  # Characters: a few lines, so that a printed array does not push the advice away.
 HOW = {
     "pattern": "the message fits exactly",
     "partial": "the message fits as far as it goes",

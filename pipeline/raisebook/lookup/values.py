@@ -5,13 +5,13 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
-from raisebook.lookup.fit import FINAL_PUNCTUATION, Message, Template
 from raisebook.lookup.syntax import ELLIPSIS, UNRELIABLE
+from raisebook.lookup.text_match import FINAL_PUNCTUATION, Message, Template
 
 if TYPE_CHECKING:
     from raisebook.lookup.answer import Captured
 
-RETRIES = 20  # Places tried for a part, in search of a value whose brackets close.
+RETRIES = 20  # Places tried in search of a value whose brackets close: more than a shape has commas.
 QUOTES = "'\"`‘’“”"  # noqa: RUF001
 
 

@@ -57,8 +57,8 @@ class ForeignErrors(NamedTuple):
     """The expressions are valid in Python and JavaScript."""
 
     templates: Mapping[str, tuple[str, ...]] = {}  # By owner.
-    signs: Mapping[str, str] = {}  # By owner: an expression that finds its errors in "Class: message".
-    marks: str = ""  # Finds the library's own types in a message.
+    owner_patterns: Mapping[str, str] = {}  # Each finds its owner's errors in "Class: message".
+    own_types: str = ""  # Finds the library's own types in a message: "unhashable type: 'ArrayImpl'".
     boilerplate: str = ""  # Finds the lines that the library adds when it hides its frames.
 
     def messages(self) -> dict[str, tuple[str, ...]]:

@@ -64,12 +64,12 @@ _STATUSES = (
 
 FOREIGN_ERRORS = ForeignErrors(
     templates={"NumPy": _NUMPY, "jaxlib": _JAXLIB},
-    signs={
+    owner_patterns={
         "XLA": rf"^[\w.]*XlaRuntimeError:|^(?:[\w.]*RuntimeError)?: (?:{_STATUSES}): ",
         "Flax": r"^flax\.|flax\.errors\.",
         "Chex": r"^\w*: \[Chex\]",
     },
-    marks=r"Tracer|Traced<|ArrayImpl|DeviceArray|ShapedArray|\bjnp\.",
+    own_types=r"Tracer|Traced<|ArrayImpl|DeviceArray|ShapedArray|\bjnp\.",
     boilerplate=(
         r"For simplicity, JAX has removed|The stack trace (?:above|below) excludes JAX-internal"
         r"|is the original exception that occurred|The preceding stack trace is the source of the JAX"

@@ -6,16 +6,20 @@ from typing import NamedTuple
 
 from raisebook.lookup import syntax
 
-MAX_REPORTS = 200
+# These bound the work for a noisy log, and are far above what one real error needs.
+MAX_ERRORS = 200
 MAX_MESSAGE_LINES = 400
 MAX_MESSAGE = 100_000  # Characters.
-LOOSE_LINES = 12  # A message with no class may run on for this many lines.
+MAX_NESTED = 4  # Errors that quote one another, as in "RayTaskError: RuntimeError: ValueError: ...".
+
+KEYWORD_REACH = 12  # Characters before a class that may show it to be code, as in "except (".
+CLASSLESS_LINES = 12  # A message with no class may run on for this many lines.
 
 _DIGITS = re.compile(r"\d+")
 _DIGITS_ALIKE = str.maketrans("123456789", "000000000")
 
 
-class Frame(NamedTuple):
+class PastedFrame(NamedTuple):
     path: str
     line: int = 0
     function: str = ""
@@ -30,14 +34,14 @@ class Frame(NamedTuple):
         return bool(syntax.RAISING.match(self.source))
 
 
-class Report(NamedTuple):
+class PastedError(NamedTuple):
     module: str
     error_class: str
     message: str
-    frames: list[Frame]  # Innermost last.
+    frames: list[PastedFrame]  # Innermost last.
 
 
-def find_reports(lines: list[str], classes: Container[str], boilerplate: str) -> list[list[Report]]:
+def find_errors(lines: list[str], classes: Container[str], boilerplate: str) -> list[list[PastedError]]:
     """Readings of the paste, in the order to try them. Those of one group compete as equals.
 
     The last exception comes first. Warnings and bare text count only where there is no exception.
@@ -48,44 +52,44 @@ def find_reports(lines: list[str], classes: Container[str], boilerplate: str) ->
     groups = reader.exceptions()
     if groups:
         return groups
-    warnings = [report for report in reader.reports() if report.message]
-    unfinished = [[Report("", "", "", reader.frames)]] if reader.frames else []
-    return [*unfinished, [*warnings[-MAX_REPORTS:], *_loose(reader.loose)]]
+    warnings = [error for error in reader.errors() if error.message]
+    unfinished = [[PastedError("", "", "", reader.frames)]] if reader.frames else []
+    return [*unfinished, [*warnings[-MAX_ERRORS:], *_classless(reader.classless)]]
 
 
-def _loose(lines: list[str]) -> list[Report]:
-    """Nothing shows where a bare message starts, so any line may."""
+def _classless(lines: list[str]) -> list[PastedError]:
+    """With no class to mark the start of a message, each line is tried as its first."""
     numbered = reversed(list(enumerate(lines)))
     # A training log's many lines that differ only in their numbers count as one.
     starts = list({_DIGITS.sub("", line): at for at, line in numbered if line}.values())
-    chosen = sorted({*starts[:MAX_REPORTS], *starts[-1:]})
-    return [Report("", "", "\n".join(lines[at : at + LOOSE_LINES]).strip(), []) for at in chosen]
+    chosen = sorted({*starts[:MAX_ERRORS], *starts[-1:]})
+    return [PastedError("", "", "\n".join(lines[at : at + CLASSLESS_LINES]).strip(), []) for at in chosen]
 
 
-class _Draft(NamedTuple):
+class _PartialError(NamedTuple):
     group: int
     module: str
     error_class: str
     lines: list[str]
-    frames: list[Frame]
+    frames: list[PastedFrame]
 
-    def report(self) -> Report:
+    def error(self) -> PastedError:
         has_none = not any(self.lines[:2])  # What follows a bare class and a blank line is other text.
         message = "" if has_none else "\n".join(self.lines).strip()[:MAX_MESSAGE]
-        return Report(self.module, self.error_class, message, self.frames)
+        return PastedError(self.module, self.error_class, message, self.frames)
 
 
 class _Reader:
     def __init__(self, classes: Container[str], boilerplate: str) -> None:
         self.classes = classes
         self.boilerplate = boilerplate
-        self.frames: list[Frame] = []  # Since the last exception.
-        self.loose: list[str] = []
-        self.drafts: list[_Draft] = []
-        self.open: list[_Draft] = []
+        self.frames: list[PastedFrame] = []  # Since the last exception.
+        self.classless: list[str] = []
+        self.partials: list[_PartialError] = []
+        self.open: list[_PartialError] = []
         self.group = 0
         self.marked = False  # Whether the last frame has had its line with the arrow.
-        self.margin = ""  # What stood before the last frame or class: a log prefix of unknown form.
+        self.margin = ""  # What stood before the last class: perhaps a log prefix, which later lines repeat.
 
     def read(self, line: str) -> None:
         if self.margin and line[: len(self.margin)].translate(_DIGITS_ALIKE) == self.margin:
@@ -97,32 +101,30 @@ class _Reader:
             self._close()
             if "Traceback (" in line:
                 self.frames = []
-        elif self.drafts and (location := syntax.PYTEST_LOCATION.match(line)):
-            self.drafts[-1].frames.append(Frame(location[1], int(location[2])))
+        elif self.partials and (location := syntax.PYTEST_LOCATION.match(line)):
+            self.partials[-1].frames.append(PastedFrame(location[1], int(location[2])))
             self._close()
         else:
             self._read_text(line)
 
-    def reports(self) -> list[Report]:
-        return [draft.report() for draft in self.drafts]
+    def errors(self) -> list[PastedError]:
+        return [partial.error() for partial in self.partials]
 
-    def exceptions(self) -> list[list[Report]]:
-        groups: dict[int, list[Report]] = {}
-        seen: dict[tuple[str, str], Report] = {}
-        for draft in reversed(self.drafts):
-            report = draft.report()
-            if not report.frames and (not report.message or report.error_class.endswith("Warning")):
+    def exceptions(self) -> list[list[PastedError]]:
+        groups: dict[int, list[PastedError]] = {}
+        seen: dict[tuple[str, str], PastedError] = {}
+        for partial in reversed(self.partials):
+            error = partial.error()
+            if not error.frames and (not error.message or error.error_class.endswith("Warning")):
                 continue
-            key = (report.error_class, _DIGITS.sub("", report.message.partition("\n")[0]))
-            if report.message and (later := seen.get(key)):
+            key = (error.error_class, _DIGITS.sub("", error.message.partition("\n")[0]))
+            if error.message and (later := seen.get(key)):
                 # A filtered traceback repeats the error without the frames that raised it.
-                if not later.frames or (report.frames and report.frames[-1].raises):
-                    later.frames[:] = report.frames
-            elif len(seen) < MAX_REPORTS * (
-                2 if report.frames else 1
-            ):  # Noise must not crowd out a traceback.
-                seen[key if report.message else (str(len(seen)), "")] = report
-                groups.setdefault(draft.group, []).insert(0, report)
+                if not later.frames or (error.frames and error.frames[-1].raises):
+                    later.frames[:] = error.frames
+            elif len(seen) < MAX_ERRORS * (1 + bool(error.frames)):  # Room is kept for tracebacks.
+                seen[key if error.message else (str(len(seen)), "")] = error
+                groups.setdefault(partial.group, []).insert(0, error)
         return list(groups.values())
 
     def _close(self) -> None:
@@ -135,10 +137,9 @@ class _Reader:
         for form in syntax.FRAMES:
             if found := form.search(line):
                 self._close()
-                self._note_margin(line[: found.start()])
                 self.marked = False
                 path = re.sub(r"\\+", "/", found[1])
-                self.frames.append(Frame(path, int(found[2] or 0), (found[3] or "").rpartition(".")[2]))
+                self.frames.append(PastedFrame(path, int(found[2] or 0), (found[3] or "").rpartition(".")[2]))
                 if form is syntax.FRAMES[0] and (rest := line[found.end() :].strip()):
                     self._read_text(rest)  # The line breaks were lost.
                 return True
@@ -148,45 +149,44 @@ class _Reader:
         numbered = syntax.NUMBERED_SOURCE.match(line)
         if numbered and numbered[1]:
             if self.marked:  # A second marked line belongs to a frame whose heading was not understood.
-                self.frames.append(Frame(""))
+                self.frames.append(PastedFrame(""))
             self.marked = True
             self.frames[-1] = self.frames[-1]._replace(line=int(numbered[2]), source=line[numbered.end() :])
         return bool(numbered)
 
     def _read_text(self, line: str) -> None:
-        headlines = [found for found in syntax.HEADLINE.finditer(line) if self._names_class(found)][:4]
+        headlines = [found for found in syntax.HEADLINE.finditer(line) if self._names_class(found)][
+            :MAX_NESTED
+        ]
         if self.frames and not self.frames[-1].source and not (headlines and headlines[0].start() == 0):
             self.frames[-1] = self.frames[-1]._replace(source=line)
         if headlines and headlines[0].start() == 0:
             self.open = []
-        for draft in self.open:
-            draft.lines.append(line)
-        self.open = [draft for draft in self.open[-4:] if len(draft.lines) < MAX_MESSAGE_LINES]
+        for partial in self.open:
+            partial.lines.append(line)
+        self.open = [partial for partial in self.open[-MAX_NESTED:] if len(partial.lines) < MAX_MESSAGE_LINES]
         if headlines and not self.open:
-            self._note_margin(line[: headlines[0].start()])
+            self.margin = line[: headlines[0].start()].rstrip().translate(_DIGITS_ALIKE) or self.margin
         if not (self.frames or self.open or (headlines and line[headlines[0].end() :])):
-            self.loose.append(line[:MAX_MESSAGE])
+            self.classless.append(line[:MAX_MESSAGE])
         starts = {found.start() for found in headlines}
         for found in headlines:
             if found.end() not in starts:  # Else it only wraps the next class.
                 rest = line[found.end() :]
                 is_in_quotes = any(line.count(mark, 0, found.start()) % 2 for mark in '`"')
                 quoted = syntax.QUOTED.match(rest) if is_in_quotes else None
-                draft = _Draft(
+                partial = _PartialError(
                     self.group, found[1][:-1], found[2], [quoted[0] if quoted else rest], self.frames
                 )
-                self.drafts.append(draft)
+                self.partials.append(partial)
                 if not quoted and (rest or ":" in found[0]):
-                    self.open.append(draft)
+                    self.open.append(partial)
                 self.frames = []
 
     def _names_class(self, found: re.Match[str]) -> bool:
         line, module, name, start = found.string, found[1], found[2], found.start()
         if name in self.classes or syntax.CLASS_ENDING.search(name):
-            is_code = syntax.CODE_BEFORE_CLASS.search(line, max(0, start - 12), start)
+            is_code = syntax.CODE_BEFORE_CLASS.search(line, max(0, start - KEYWORD_REACH), start)
             return not is_code and (start == 0 or found.end() < len(line) or ":" in found[0])
         is_camel_case = name[1:] != name[1:].lower() and not name.isupper()
         return start == 0 and is_camel_case and ":" in found[0] and bool(module or self.frames)
-
-    def _note_margin(self, before: str) -> None:
-        self.margin = before.rstrip().translate(_DIGITS_ALIKE) or self.margin

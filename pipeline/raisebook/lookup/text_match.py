@@ -1,4 +1,4 @@
-"""How well the text of a message fits one template."""
+"""How well the text of a message fits one template. A term is a word, or two words in a row."""
 
 from collections.abc import Callable
 from itertools import accumulate, islice, takewhile
@@ -7,13 +7,15 @@ from typing import Literal, NamedTuple
 from raisebook.lookup.syntax import ELLIPSIS, SENTENCE_END, SUBJECT, VALUE_LIKE
 from raisebook.lookup.terms import pairs, squash, words
 
-HEAD = 14  # A word this far in counts half: rewording keeps the start, and pastes trail off into other text.
-PROSE_WORDS = 40
-PROSE_CHARACTERS = 4_000
-PAIR_SHARE = 0.25  # Of its two words' weights.
+# A word about a sentence in counts half: rewording keeps the start, and pastes trail off into other text.
+HALF_WEIGHT_POSITION = 14
+PROSE_WORDS = 40  # Later words would count a tenth or less.
+PROSE_CHARACTERS = 4_000  # Room for those words among long values, such as printed arrays.
+VALUE_DEPTH = 4  # Nested brackets that are taken out as values, as in "[Traced<f32[(2, 3)]>]".
+PAIR_SHARE = 0.25  # Of its two words' weights, so word order counts half as much as the words.
 NAME_SHARE = 0.4  # A name or number in a message is likelier to be a value than a plain word is.
 FEWEST_TERMS = 4  # Two words in a row make three terms, and are not enough to go by.
-ALL_PROSE = 0.95
+ALL_PROSE = 0.95  # Nearly all, to allow for one stray word from a value.
 SHORTEST_CUT = 4  # Characters of a literal that show that a message stops inside it.
 FINAL_PUNCTUATION = ".,:;!?"
 
@@ -21,7 +23,7 @@ Weigh = Callable[[str], float]
 
 
 def _fade(position: int) -> float:
-    return 1 / (1 + (position / HEAD) ** 2)
+    return 1 / (1 + (position / HALF_WEIGHT_POSITION) ** 2)
 
 
 class Template:
@@ -33,8 +35,8 @@ class Template:
         self.parts[-1] = self.parts[-1].rstrip(FINAL_PUNCTUATION)
         self.size = sum(map(len, self.parts))
         self.weights: dict[str, float] = {}
-        self.head: dict[str, float] = {}
-        self.chain: list[str] = []  # For each word, the term that links it to the one before.
+        self.head: dict[str, float] = {}  # The weights again, fading with the position.
+        self.chain: list[str] = []  # "got {} for each dim" gives "got", "for", "for each", "each dim".
         position = 0
         for run in map(words, literals):
             weights = [weigh(word) for word in run]
@@ -72,7 +74,7 @@ class Message:
 def _prose(text: str, weigh: Weigh) -> dict[str, float]:
     """The opening words that don't look like values: those that the right template should explain."""
     text = text[:PROSE_CHARACTERS]
-    for _depth in range(4):
+    for _depth in range(VALUE_DEPTH):
         text, found = VALUE_LIKE.subn(" ", text)
         if not found:
             break
@@ -83,23 +85,23 @@ def _prose(text: str, weigh: Weigh) -> dict[str, float]:
             prose.setdefault(word, weigh(word) * _fade(position) * (1 if word.isalpha() else NAME_SHARE))
             position += 1
         if position and not line:
-            position += HEAD  # What follows a blank line may not be the message at all.
+            position += HALF_WEIGHT_POSITION  # What follows a blank line may not be the message at all.
         if position >= PROSE_WORDS:
             break
     return prose
 
 
-class Fit(NamedTuple):
+class TextMatch(NamedTuple):
     kind: Literal["pattern", "partial", "fuzzy"]
     shared: float  # The weight of the terms that both have.
     explained: float  # The share of the message's prose that the template has.
     opening: float  # The weight of the words with which both start.
     late: bool  # Other prose comes first, so the template may be quoted inside another.
-    present: float = 1.0  # The share of the template's head that the message has.
+    present: float = 1.0  # The share of the template that the message has, early words counting most.
     lead: int = 0  # How many of the template's first words the message has, unbroken but for values.
     other_subject: bool = False  # The template opens with a name that the message lacks.
     whole: bool = False  # The message has all its words, and only punctuation differs.
-    coverage: float = 0.0  # The share of the whole template that it has, which tells apart equal heads.
+    coverage: float = 0.0  # The same with all words alike, for templates that differ only late.
     sentence: bool = False  # It has the whole first sentence: the template may since have grown.
     cut: bool = False  # An ellipsis shows that the message was cut off.
     misplaced: bool = False  # The message starts otherwise than the template does.
@@ -114,7 +116,7 @@ class Fit(NamedTuple):
         return self.opening if self.whole or (self.verbatim and not self.misplaced) else 0.0
 
 
-def fit(template: Template, message: Message, exact_only: bool = False) -> Fit | None:
+def match_text(template: Template, message: Message, exact_only: bool = False) -> TextMatch | None:
     matched, start, end = _walk(template.parts, message.squashed)
     exact = matched == len(template.parts) and template.size > 0
     if exact_only and not exact:
@@ -131,7 +133,7 @@ def fit(template: Template, message: Message, exact_only: bool = False) -> Fit |
         closed = bool(template.parts[-1])
         ends_line = _ends_line(message, end)
         verbatim = all(literal in message.spaced for literal in template.spaced)
-        return Fit(
+        return TextMatch(
             "pattern",
             template.weight,
             explained,
@@ -151,13 +153,13 @@ def fit(template: Template, message: Message, exact_only: bool = False) -> Fit |
     in_lead = sum(message.prose.get(word, 0) for word in dict.fromkeys(" ".join(lead).split()))
     may_end_in_value = message.is_cut or in_lead > ALL_PROSE * message.prose_weight
     if _is_cut_off(template.parts, message, may_end_in_value):
-        return Fit("partial", shared, explained, opening, late, present, cut=message.is_cut)
+        return TextMatch("partial", shared, explained, opening, late, present, cut=message.is_cut)
     other_subject = any(word not in message.terms for word in template.subject)
     whole = len(lead) == len(template.chain)
     coverage = shared / (template.weight or 1.0)
     sentence = len(lead) >= template.first_sentence > FEWEST_TERMS
     likeness = (present, len(lead), other_subject, whole, coverage, sentence)
-    return Fit("fuzzy", shared, explained, opening, late, *likeness)
+    return TextMatch("fuzzy", shared, explained, opening, late, *likeness)
 
 
 def _spaced(text: str) -> str:
