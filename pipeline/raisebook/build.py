@@ -4,27 +4,26 @@ from __future__ import annotations
 
 import gc
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, field
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from raisebook.dataset.locate import cache_folder, latest_folder, out_of, repo_folder
-from raisebook.dataset.read import Dataset
+from raisebook.dataset.read import Dataset, intact_dataset
+from raisebook.dataset.versions import in_order, version_of
 from raisebook.document.settings import ModelSettings
 from raisebook.errors import RaisebookError
 from raisebook.progress import announce, progress, say
 from raisebook.publish import build_settings
-from raisebook.publish.build_fingerprint import BuildFingerprint
-from raisebook.publish.folders import point_latest
-from raisebook.source.open import open_source
+from raisebook.publish.build_fingerprint import FingerprintWriter, current_fingerprint
 from raisebook.source.origin import Origin
-from raisebook.source.snapshot import DamagedCache, Snapshot
-from raisebook.store.database import Store
 
 if TYPE_CHECKING:
     from raisebook.dataset.manifest import Manifest
     from raisebook.evidence.finding import Findings
+    from raisebook.source.snapshot import Snapshot
+    from raisebook.store.database import Store
 
 
 @dataclass(frozen=True)
@@ -38,6 +37,12 @@ class BuildRequest:
     move_latest: bool = True  # If not, `latest` is set only where there is none.
     refresh_later: bool = True  # Whether to bring later versions' history up to date.
 
+    @property
+    def options(self) -> str:
+        """Every other field that can change the dataset. A new field counts without being listed."""
+        apart = ("origin", "out", "ref", "release", "notes", "move_latest", "refresh_later")
+        return repr([value for name, value in vars(self).items() if name not in apart])
+
 
 @dataclass(frozen=True)
 class Built:
@@ -50,6 +55,8 @@ class Built:
 
 def request_for(dataset: Dataset) -> BuildRequest:
     """Builds a dataset again as it was built, asking no model and leaving `latest` where it is."""
+    from raisebook.store.database import Store
+
     out, manifest = out_of(dataset.folder), dataset.manifest
     if out is None:
         raise RaisebookError(
@@ -76,20 +83,26 @@ def _rare_collections() -> Iterator[None]:
 
 @_rare_collections()
 def build(request: BuildRequest) -> Built:
-    home = repo_folder(request.out, request.origin.repo)
+    from raisebook.source.snapshot import DamagedCache
+    from raisebook.store.database import Store
+
+    repo_folder(request.out, request.origin.repo)  # Refuses a bad name before a store is made.
     with Store(request.out) as store:
         try:
-            built = _build(request, store, home)
+            built = _build(request, store)
         except DamagedCache:
-            built = _build(request, store, home)
-        if request.move_latest or not latest_folder(request.out, request.origin.repo):
-            point_latest(built.folder)
+            built = _build(request, store)
+        previous = latest_folder(request.out, request.origin.repo)
+        if request.move_latest or not previous:
+            move_latest(built, previous)
     return built
 
 
 def estimate(request: BuildRequest, prices: list[float] | None, as_json: bool) -> str:
     """What a build would ask of the model. Nothing is sent or published."""
     from raisebook.document.model.estimate import dry_run
+    from raisebook.source.open import open_source
+    from raisebook.store.database import Store
 
     with (
         Store(request.out) as store,
@@ -111,30 +124,70 @@ def analyse(snapshot: Snapshot, out: Path) -> Findings:
     return gather(extracted, snapshot.origin.profile)
 
 
-def _build(request: BuildRequest, store: Store, home: Path) -> Built:
+def _build(request: BuildRequest, store: Store) -> Built:
+    from raisebook.source.open import open_source
+
     with open_source(request.origin, cache_folder(store.out), request.ref, request.release) as snapshot:
-        folder = home / snapshot.sha
+        folder = repo_folder(request.out, snapshot.repo) / snapshot.sha
         notes = build_settings.note_folders(store, snapshot.repo, request.notes)
-        fingerprint = BuildFingerprint(store, snapshot, request.model, notes)
-        if (remarks := fingerprint.remarks_if_current()) is not None:
-            return Built(folder, Dataset(folder).manifest, changed=False, incomplete=0, remarks=remarks)
+        if replaced := intact_dataset(folder):
+            if not request.move_latest:
+                snapshot = _with_remembered_scope(snapshot, store, replaced)
+            last = current_fingerprint(store.out, replaced, request.options, notes)
+            if last and last.is_of(snapshot):
+                return Built(folder, replaced.manifest, changed=False, incomplete=0, remarks=last.remarks)
+        fingerprint = FingerprintWriter(store.out, snapshot, request.options, notes)
         if request.notes is None:
-            build_settings.protect_unknown_notes(store, folder)
+            _guard_unknown_notes(store, snapshot.repo, replaced)
         findings = analyse(snapshot, store.out)
 
         from raisebook.document.stage import document
         from raisebook.publish.publish import publish, refresh_outdated
+        from raisebook.publish.upstream_tests import keep_test_links
 
+        test_files = keep_test_links(findings, snapshot, replaced)
         profile = request.origin.profile
         documented = document(findings, profile, store, request.model, notes, snapshot.release)
-        build_settings.remember_source(store, request.origin, snapshot.sha)
         if request.notes is not None:  # Only now that they have been read: a misspelt folder is not kept.
             for forgotten in build_settings.remember_note_folders(store, snapshot.repo, notes):
                 say(f"The notes in {forgotten} are no longer applied.")
+        build_settings.remember_origin(store, snapshot.origin, snapshot.sha)
         announce("Publishing", len(findings.errors), "records")
-        changed = publish(store, snapshot, findings, documented)
+        changed = publish(store, snapshot, findings, documented, test_files)
     if request.refresh_later:
         refresh_outdated(store, snapshot.repo)
-        if documented.settled and not documented.incomplete:
-            fingerprint.write([] if documented.spent else documented.remarks)  # A rerun spends nothing.
-    return Built(folder, Dataset(folder).manifest, changed, documented.incomplete, documented.remarks)
+    dataset = Dataset(folder)
+    if request.refresh_later and documented.settled and not documented.incomplete:
+        store.flush()
+        fingerprint.write(dataset, [] if documented.spent else documented.remarks)  # A rerun spends nothing.
+    return Built(folder, dataset.manifest, changed, documented.incomplete, documented.remarks)
+
+
+def _with_remembered_scope(snapshot: Snapshot, store: Store, replaced: Dataset) -> Snapshot:
+    """A build that `diff` or `update` starts must not bring back the files that the user left out."""
+    remembered = build_settings.origin_of_dataset(store, replaced)
+    origin = build_settings.overridden(replace(remembered, source=None), snapshot.origin)
+    return replace(snapshot, origin=origin)
+
+
+def _guard_unknown_notes(store: Store, repo: str, replaced: Dataset | None) -> None:
+    """Replacing such text is refused. A new version is only warned that it will lack it."""
+    dataset = replaced or intact_dataset(latest_folder(store.out, repo))
+    if dataset and (problem := build_settings.unknown_notes(store, dataset)):
+        if replaced:
+            raise RaisebookError(problem)
+        say(problem)
+
+
+def move_latest(built: Built, previous: Path | None) -> None:
+    from raisebook.publish.folders import point_latest
+
+    if previous and previous != built.folder.resolve():
+        with suppress(RaisebookError):  # It may be damaged.
+            old, new = version_of(Dataset(previous).manifest), version_of(built.manifest)
+            if in_order([old, new])[0] == new:
+                built.remarks.append(
+                    f"`latest`, which lookup and the pages read, went back from {old.label} to {new.label}. "
+                    f"Build {old.label} again to return to it."
+                )
+    point_latest(built.folder)

@@ -9,3 +9,7 @@ EXIT_INTERRUPTED = 130
 
 class RaisebookError(Exception):
     """The job cannot be done. The message names the cause and what to do about it."""
+
+
+class Terminated(KeyboardInterrupt):
+    """SIGTERM or SIGHUP arrived; its number is the argument. It unwinds as Ctrl-C does."""

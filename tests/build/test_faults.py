@@ -97,7 +97,7 @@ def test_a_damaged_cache_or_dataset_is_made_again(project):
     before = project.published()
     for pattern in (".cache/git/*/objects/**/*", ".cache/**/*", "acme/*/*/errors.parquet", "acme/*/*/*.json"):
         if "objects" in pattern:  # Commit and tag are read on every build, and files only on this kind.
-            shutil.rmtree(project.out / ".cache/receipts")
+            shutil.rmtree(project.out / ".cache/builds")
         for path in filter(lambda path: path.is_file(), project.out.glob(pattern)):
             path.chmod(0o644)
             path.write_bytes(path.read_bytes()[:30][::-1])

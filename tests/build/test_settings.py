@@ -7,7 +7,7 @@ from raisebook.build import build, request_for
 from raisebook.cli import main
 from raisebook.dataset.read import Dataset
 from raisebook.errors import RaisebookError
-from raisebook.publish.build_settings import storable_source
+from raisebook.publish.build_settings import storable
 from raisebook.source.origin import Origin
 from raisebook.store.database import Store
 from tests.support import LIBRARY, REPO
@@ -52,7 +52,7 @@ def test_a_misspelt_folder_is_not_remembered(project, notes, tmp_path):
 
 def test_notes_from_an_unknown_folder_are_not_dropped(project, notes):
     with Store(project.out) as store:
-        store.connection.execute("DELETE FROM note_folders; DELETE FROM build_sources")
+        store.connection.execute("DELETE FROM note_folders; DELETE FROM origins")
     with pytest.raises(RaisebookError, match=r"empty-stack\.md.* --notes DIR"):
         project.build()
 
@@ -82,4 +82,4 @@ def test_a_dataset_is_built_again_as_it_was(project, notes, tmp_path, monkeypatc
     ],
 )
 def test_a_source_is_kept_without_credentials(given, kept):
-    assert storable_source(Origin(REPO, given)) == kept
+    assert storable(Origin(REPO, given)).source == kept

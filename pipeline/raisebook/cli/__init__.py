@@ -4,9 +4,10 @@ import argparse
 import importlib
 import os
 import sys
+from contextlib import suppress
 
 from raisebook import __version__
-from raisebook.errors import EXIT_DONE, EXIT_FAILED, EXIT_INTERRUPTED, RaisebookError
+from raisebook.errors import EXIT_DONE, EXIT_FAILED, EXIT_INTERRUPTED, RaisebookError, Terminated
 
 COMMANDS = {
     "build": "catalogue one commit or release",
@@ -47,7 +48,8 @@ def main(argv: list[str] | None = None) -> int:
     except (RaisebookError, OSError) as error:
         print(f"raisebook: {error}", file=sys.stderr)
         return EXIT_FAILED
-    except KeyboardInterrupt:
-        print("raisebook: interrupted", file=sys.stderr)
-        return EXIT_INTERRUPTED
+    except KeyboardInterrupt as stop:
+        with suppress(OSError):  # After SIGHUP there may be no terminal.
+            print("raisebook: interrupted", file=sys.stderr)
+        return 128 + int(stop.args[0]) if isinstance(stop, Terminated) else EXIT_INTERRUPTED
     return code

@@ -1,6 +1,5 @@
 import argparse
 import json
-from dataclasses import replace
 
 from raisebook.cli.options import add_source, add_version, origin_of
 from raisebook.document.settings import DEFAULT_MODEL, ModelSettings
@@ -52,10 +51,10 @@ def _version(args: argparse.Namespace) -> tuple[Origin, str | None, str | None]:
     from raisebook.build import request_for
     from raisebook.dataset.locate import latest_folder
     from raisebook.dataset.read import Dataset
+    from raisebook.publish.build_settings import overridden
 
     origin = origin_of(args)
     if args.sha or args.release or not (latest := latest_folder(args.out, origin.repo)):
         return origin, args.sha, args.release
     built = request_for(Dataset(latest))
-    given = {name: value for name, value in vars(origin).items() if value}
-    return replace(built.origin, **given), built.ref, built.release
+    return overridden(built.origin, origin), built.ref, built.release

@@ -123,10 +123,18 @@ class Dataset:
         )
 
 
-def manifest_sha256(folder: Path) -> str | None:
-    """The manifest's SHA-256, which stands for the whole folder; None if anything is missing or damaged."""
+def intact_dataset(folder: Path | None) -> Dataset | None:
+    """None if any of its files is missing or damaged."""
+    if folder is None:
+        return None
     try:
-        Dataset(folder).check()
+        dataset = Dataset(folder)
+        dataset.check()
     except RaisebookError:
         return None
-    return sha256_of(folder / MANIFEST)
+    return dataset
+
+
+def manifest_sha256(folder: Path) -> str | None:
+    """Stands for the whole folder, as the manifest has every other file's hash. None unless it is intact."""
+    return sha256_of(folder / MANIFEST) if intact_dataset(folder) else None

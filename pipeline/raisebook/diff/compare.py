@@ -14,6 +14,7 @@ from raisebook.diff.errors import Error, Site, read_errors
 from raisebook.diff.kinds import KINDS, Kind
 from raisebook.diff.pairing import Pair, pair
 from raisebook.diff.sameness import same_conditions, same_message
+from raisebook.diff.scope import in_scope
 
 if TYPE_CHECKING:
     from raisebook.diff.shapes import Change, Diff, Equivalent, Side, Version
@@ -25,10 +26,15 @@ def diff_folders(old: Path, new: Path) -> Diff:
 
 
 def read_both(before: Dataset, after: Dataset) -> tuple[list[Error], list[Error]]:
+    """The errors of each side, in the files that both sides cover."""
     with ThreadPoolExecutor(1) as pool:  # Reading and hashing release the GIL.
         old = pool.submit(read_errors, before)
         new = read_errors(after)
-    return old.result(), new
+    scopes = before.manifest["scope"], after.manifest["scope"]
+    if scopes[0] == scopes[1]:
+        return old.result(), new
+    was_read, is_read = map(in_scope, scopes)
+    return [e for e in old.result() if is_read(e.path)], [e for e in new if was_read(e.path)]
 
 
 def diff_errors(before: Dataset, after: Dataset, old: list[Error], new: list[Error]) -> Diff:

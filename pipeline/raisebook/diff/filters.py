@@ -7,8 +7,10 @@ from fnmatch import fnmatchcase
 from typing import TYPE_CHECKING
 
 from raisebook.diff.compare import counted, sides_of
+from raisebook.diff.scope import in_scope
 
 if TYPE_CHECKING:
+    from raisebook.dataset.manifest import Scope
     from raisebook.diff.shapes import Change, Diff
 
 
@@ -29,6 +31,13 @@ def filtered(
 
     changes = list(filter(wanted, diff["changes"]))
     return {**diff, "counts": counted(changes), "changes": changes, "equivalent": []}
+
+
+def within(diff: Diff, scope: Scope) -> Diff:
+    """Drops the changes that quote a file which `scope` leaves out."""
+    covers = in_scope(scope)
+    changes = [each for each in diff["changes"] if all(covers(side["filePath"]) for side in sides_of(each))]
+    return {**diff, "counts": counted(changes), "changes": changes}
 
 
 def _any_under(names: list[str], globs: Sequence[str], separator: str) -> bool:

@@ -1,26 +1,36 @@
-"""The settings of a build that its manifest must not publish: the source's address and the notes' folders."""
+"""What the store remembers of a build's options, so that a later build does not undo them."""
+
+from __future__ import annotations
 
 import os
+from dataclasses import replace
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from raisebook.dataset.read import Dataset
 from raisebook.errors import RaisebookError
 from raisebook.profiles import profile_for
 from raisebook.source.origin import Origin
-from raisebook.store.database import Store
 
-_NAME_THE_NOTES = "Name their folder with --notes DIR, or build without them with --no-notes."
+if TYPE_CHECKING:
+    from raisebook.store.database import Store
+
+_NAME_THE_NOTES = "Run `raisebook build` with --notes DIR to name their folder, or --no-notes to drop them."
 
 
 def note_folders(store: Store, repo: str, given: tuple[Path, ...] | None) -> tuple[Path, ...]:
     """The folders that were given, or with None, those that were given last for this repository."""
     if given is not None:
-        return tuple(dict.fromkeys(folder.resolve() for folder in given))
+        return absolute_folders(given)
     folders = _remembered_folders(store, repo) or ()
     for folder in folders:
         if not folder.is_dir():
             raise RaisebookError(f"the notes of {repo} were in {folder}, which has gone. {_NAME_THE_NOTES}")
     return folders
+
+
+def absolute_folders(folders: tuple[Path, ...]) -> tuple[Path, ...]:
+    return tuple(folder.absolute() for folder in folders)
 
 
 def remember_note_folders(store: Store, repo: str, folders: tuple[Path, ...]) -> list[Path]:
@@ -29,56 +39,63 @@ def remember_note_folders(store: Store, repo: str, folders: tuple[Path, ...]) ->
     if before != folders:
         query = "INSERT OR REPLACE INTO note_folders VALUES (?, ?)"
         store.connection.execute(query, [repo, list(map(str, folders))])
-    return [folder for folder in before or () if folder not in folders]
+    return [folder for folder in before or () if folder.resolve() not in map(Path.resolve, folders)]
 
 
-def storable_source(origin: Origin) -> str | None:
-    if not origin.source:
+def unknown_notes(store: Store, dataset: Dataset) -> str | None:
+    """Format 1 did not record where notes came from. If the dataset has such notes, this says so."""
+    repo = dataset.manifest["repo"]
+    if _remembered_origin(store, dataset) or _remembered_folders(store, repo) is not None:
         return None
-    path = Path(os.path.expanduser(origin.source))  # noqa: PTH111 (never raises)
-    return str(path.resolve()) if os.path.isdir(path) else _without_credentials(origin.source)  # noqa: PTH112
+    used = {proof["note"] for line in dataset.evidence() if (proof := line["proof"]) and proof["note"]}
+    shipped = profile_for(repo).notes
+    if own := sorted(name for name in used if not (shipped and (shipped / f"{name}.md").is_file())):
+        return (
+            f"{dataset.folder} has text from your notes, such as {own[0]}.md, and the store does not know "
+            f"where they are. {_NAME_THE_NOTES}"
+        )
+    return None
 
 
-def remember_source(store: Store, origin: Origin, sha: str) -> None:
-    query = "INSERT OR REPLACE INTO build_sources VALUES (?, ?, ?)"
-    store.connection.execute(query, [origin.profile.repo, sha, storable_source(origin)])
+def storable(origin: Origin) -> Origin:
+    """The origin with no credentials, and meaning the same from any working folder."""
+    if not origin.source:
+        return origin
+    path = os.path.realpath(os.path.expanduser(origin.source))  # noqa: PTH111 (never raises)
+    is_local = os.path.isdir(path)  # noqa: PTH112 (never raises)
+    return replace(origin, source=path if is_local else _without_credentials(origin.source))
+
+
+def remember_origin(store: Store, origin: Origin, sha: str) -> None:
+    kept = storable(origin)
+    row = [kept.profile.repo, sha, kept.source, list(kept.include), list(kept.exclude), kept.distribution]
+    store.connection.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?, ?)", row)
 
 
 def origin_of_dataset(store: Store, dataset: Dataset) -> Origin:
-    """Where the store does not know the source, as after format 1, it is the repository on GitHub."""
+    """For a dataset of format 1 this goes by the manifest, and the source is the repository on GitHub."""
     manifest = dataset.manifest
     profile, scope = profile_for(manifest["repo"]), manifest["scope"]
-    [(source,)] = _source_rows(store, dataset) or [(None,)]
-    return Origin(
+    return _remembered_origin(store, dataset) or Origin(
         manifest["repo"],
-        source,
+        None,
         () if tuple(scope["include"]) == profile.include else tuple(scope["include"]),
         tuple(glob for glob in scope["exclude"] if glob not in profile.exclude),
         None if manifest["distribution"] == profile.distribution else manifest["distribution"],
     )
 
 
-def protect_unknown_notes(store: Store, folder: Path) -> None:
-    """Format 1 did not record where notes came from, so a rebuild has to be told."""
-    try:
-        dataset = Dataset(folder)
-        repo = dataset.manifest["repo"]
-        if _source_rows(store, dataset) or _remembered_folders(store, repo) is not None:
-            return
-        used = {proof["note"] for line in dataset.evidence() if (proof := line["proof"]) and proof["note"]}
-    except RaisebookError:  # There is no dataset, or none that can be read.
-        return
-    shipped = profile_for(repo).notes
-    if own := sorted(name for name in used if not (shipped and (shipped / f"{name}.md").is_file())):
-        raise RaisebookError(
-            f"{folder} has text from your notes, such as {own[0]}.md, and the store does not know where "
-            f"they are. {_NAME_THE_NOTES}"
-        )
+def overridden(remembered: Origin, given: Origin) -> Origin:
+    """Each option that was given takes the place of the remembered one."""
+    options = {name: value for name, value in vars(given).items() if value and name != "repo"}
+    return replace(remembered, **options)
 
 
-def _source_rows(store: Store, dataset: Dataset) -> list[tuple[str | None]]:
-    query = "SELECT source FROM build_sources WHERE repo = ? AND sha = ?"
-    return store.connection.execute(query, [dataset.manifest["repo"], dataset.manifest["commit"]]).fetchall()
+def _remembered_origin(store: Store, dataset: Dataset) -> Origin | None:
+    repo = dataset.manifest["repo"]
+    query = "SELECT source, include, exclude, distribution FROM origins WHERE repo = ? AND sha = ?"
+    row = store.connection.execute(query, [repo, dataset.manifest["commit"]]).fetchone()
+    return Origin(repo, row[0], tuple(row[1]), tuple(row[2]), row[3]) if row else None
 
 
 def _remembered_folders(store: Store, repo: str) -> tuple[Path, ...] | None:

@@ -16,9 +16,11 @@ import msgspec
 from raisebook.dataset.versions import Version, in_order
 from raisebook.diff.errors import Error, error_of
 from raisebook.diff.lineage import Step, follow, step_between
+from raisebook.diff.scope import in_scope
 from raisebook.fingerprint import code_fingerprint
 
 if TYPE_CHECKING:
+    from raisebook.dataset.manifest import Scope
     from raisebook.evidence.finding import Finding
     from raisebook.source.snapshot import Snapshot
     from raisebook.store.database import Store
@@ -64,10 +66,16 @@ def remember(store: Store, snapshot: Snapshot, findings: list[Finding]) -> None:
     )
 
 
-def history_jsonl(store: Store, repo: str, sha: str) -> bytes:
+def history_jsonl(store: Store, repo: str, sha: str, scope: Scope) -> bytes:
+    """It has no wording from a file that `scope` leaves out, and calls no such error removed."""
     stored = _stored(store, repo)
     stored = stored[: [one.version.sha for one in stored].index(sha) + 1]
     lines = follow([one.version.label for one in stored], _steps(store, repo, stored))
+    if any(line["wordings"] for line in lines):
+        covers = in_scope(scope)
+        lines = [line for line in lines if not line["removed"] or covers(line["wordings"][-1]["filePath"])]
+        for line in lines:
+            line["wordings"] = [wording for wording in line["wordings"] if covers(wording["filePath"])]
     return msgspec.json.Encoder().encode_lines(lines)
 
 

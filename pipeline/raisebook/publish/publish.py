@@ -22,9 +22,11 @@ from raisebook.source.snapshot import Snapshot
 from raisebook.store.database import Store
 
 
-def publish(store: Store, snapshot: Snapshot, findings: Findings, documented: Documented) -> bool:
+def publish(
+    store: Store, snapshot: Snapshot, findings: Findings, documented: Documented, test_files: int
+) -> bool:
     """Returns whether the dataset folder changed."""
-    description, entries = describe(snapshot, findings, documented), documented.entries
+    description, entries = describe(snapshot, findings, documented, test_files), documented.entries
     _protect_model_text(store, description)
     with store.transaction():
         save(store, description, records_of(store, snapshot, entries), evidence_of(entries), findings.skipped)
@@ -45,7 +47,7 @@ def republish(store: Store, dataset: Dataset, records: list[Record], evidence: l
 def export(store: Store, repo: str, sha: str) -> bool:
     """Brings a commit's folder into line with the store. Returns whether that changed it."""
     content, description = _stored(store, repo, sha)
-    history = history_jsonl(store, repo, sha)
+    history = history_jsonl(store, repo, sha, description["scope"])
     digest = hashlib.sha256(content.encode() + history).hexdigest()
     version = first_seen(store, [digest])[digest]  # Committed first, so a killed run's retry gets the same.
     folder = repo_folder(store.out, repo) / sha

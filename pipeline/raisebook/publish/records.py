@@ -36,7 +36,7 @@ def evidence_of(entries: list[Entry]) -> list[Evidence]:
     return [{**entry.finding.evidence, **entry.authorship, "proof": entry.proof} for entry in entries]
 
 
-def describe(snapshot: Snapshot, findings: Findings, documented: Documented) -> Description:
+def describe(snapshot: Snapshot, findings: Findings, documented: Documented, test_files: int) -> Description:
     sites = (site for finding in findings.errors for site in finding.evidence["sites"])
     writers = Counter(entry.authorship["provenance"] for entry in documented.entries)
     problems: list[Unread] = [
@@ -54,7 +54,7 @@ def describe(snapshot: Snapshot, findings: Findings, documented: Documented) -> 
         "scope": snapshot.scope,
         "counts": {
             "files": len(snapshot.tree.code),
-            "testFiles": len(snapshot.tree.tests),
+            "testFiles": test_files,
             "records": len(findings.errors),
             "sites": len({(site["filePath"], site["lineNumber"]) for site in sites}),
             "skipped": len(findings.skipped),

@@ -2,15 +2,15 @@
 
 from __future__ import annotations
 
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
+from raisebook.dataset import versions
 from raisebook.dataset.locate import cache_folder, latest_folder
-from raisebook.dataset.read import Dataset
+from raisebook.dataset.read import Dataset, intact_dataset
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
 from raisebook.schedule.releases import Releases
@@ -41,12 +41,7 @@ class Update:
 
     def _latest(self) -> Dataset | None:
         """A damaged one counts as none, and so is replaced."""
-        if folder := latest_folder(self.releases.out, self.releases.origin.repo):
-            with suppress(RaisebookError):
-                dataset = Dataset(folder)
-                dataset.check()
-                return dataset
-        return None
+        return intact_dataset(latest_folder(self.releases.out, self.releases.origin.repo))
 
     def _new(self, latest: Dataset | None) -> list[str]:
         """The branch's tip or the new releases, oldest first."""
@@ -60,14 +55,23 @@ class Update:
             raise RaisebookError(f"{self.releases} have no release. To follow a branch, give --branch.")
         if latest and (current := latest.manifest["release"]):
             return [release for release in known if Version(release) > Version(current)]
-        return known[-1:]
+        return known[-1:] if not latest or self._follows(known[-1], latest) else []
+
+    def _follows(self, release: str, latest: Dataset) -> bool:
+        """Whether a release was made from `latest`, which has no number, or after it."""
+        from raisebook.source.open import open_source
+
+        request = self.releases.request(release)
+        with open_source(request.origin, cache_folder(request.out), request.ref, request.release) as found:
+            new = versions.Version(found.committed_at, found.commit_rank, found.sha, release)
+        old = versions.version_of(latest.manifest)
+        return new.sha == old.sha or versions.in_order([old, new])[-1] == new
 
     def _publish(self, store: Store, new: list[str], previous: Dataset | None) -> Built:
-        from raisebook.build import BuildRequest, build
+        from raisebook.build import BuildRequest, build, move_latest
         from raisebook.diff.compare import diff_folders
         from raisebook.diff.report import tally
         from raisebook.diff.saved import save
-        from raisebook.publish.folders import point_latest
         from raisebook.publish.history import remembered
 
         origin, out = self.releases.origin, self.releases.out
@@ -89,5 +93,5 @@ class Update:
         if previous and previous.folder != built.folder.resolve():
             diff = diff_folders(previous.folder, built.folder)
             say(f"Since {diff['old']['version']}: {tally(diff)}. See {save(diff, out)}")
-        point_latest(built.folder)
+        move_latest(built, previous.folder if previous else None)
         return built

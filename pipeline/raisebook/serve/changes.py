@@ -1,7 +1,7 @@
 """The diffs that can be shown for a repository. Nothing is built for them."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, partial
 from itertools import pairwise
 from pathlib import Path
@@ -9,9 +9,11 @@ from pathlib import Path
 import msgspec
 
 from raisebook.dataset.locate import LATEST, find_built, latest_folder
+from raisebook.dataset.manifest import Scope
 from raisebook.dataset.read import Dataset
 from raisebook.dataset.versions import built_in_order, version_of
 from raisebook.diff.compare import diff_folders
+from raisebook.diff.filters import within
 from raisebook.diff.saved import saved_diffs
 from raisebook.diff.shapes import Diff, Version
 from raisebook.errors import RaisebookError
@@ -33,8 +35,8 @@ class _Ends(msgspec.Struct):
 class Changes:
     """`out` is None for a dataset that was copied out of its output folder, and so stands alone."""
 
-    def __init__(self, out: Path | None, repo: str) -> None:
-        self._out, self._repo = out, repo
+    def __init__(self, out: Path | None, repo: str, scope: Scope) -> None:
+        self._out, self._repo, self._scope = out, repo, scope
 
     def comparisons(self) -> list[Comparison]:
         """Each built version against the one before it, newest first, then the other saved diffs."""
@@ -45,10 +47,14 @@ class Changes:
         unique: dict[tuple[str, str], Comparison] = {}
         for comparison in [*reversed(neighbours), *self._saved()]:
             unique.setdefault((comparison.old["commit"], comparison.new["commit"]), comparison)
-        return list(unique.values())
+        return [replace(each, diff=partial(self._in_scope, each.diff)) for each in unique.values()]
 
     def between(self, old: str, new: str) -> Diff:
-        return _diff(self._find(old), self._find(new))
+        return within(_diff(self._find(old), self._find(new)), self._scope)
+
+    def _in_scope(self, diff: Callable[[], Diff]) -> Diff:
+        """Older versions may have covered a file that the served one leaves out."""
+        return within(diff(), self._scope)
 
     def _built(self) -> list[Dataset]:
         return list(map(Dataset, built_in_order(self._out, self._repo))) if self._out else []

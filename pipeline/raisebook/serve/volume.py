@@ -20,7 +20,7 @@ class Volume:
         self.label = version_of(self.manifest).label
         self.title = profile_for(self.repo).title
         self.catalogue = Catalogue(dataset.folder)
-        self.changes = Changes(out_of(dataset.folder), self.repo)
+        self.changes = Changes(out_of(dataset.folder), self.repo, dataset.manifest["scope"])
         histories = {history["id"]: history for history in dataset.history()}
         self.by_id = {
             record["id"]: Entry(

@@ -4,7 +4,7 @@ import hashlib
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from types import TracebackType
@@ -14,6 +14,7 @@ import duckdb
 
 from raisebook.dataset.locate import cache_folder, store_file
 from raisebook.errors import RaisebookError
+from raisebook.store.signals import termination_as_exception
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
@@ -61,10 +62,13 @@ class Store:
         except BaseException:
             self.connection.close()
             raise
+        self._cleanup = ExitStack()
+        self._cleanup.enter_context(termination_as_exception())
+        self._cleanup.callback(self.connection.close)  # This moves the write-ahead log into the file.
         return self
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
-        self.connection.close()
+        self._cleanup.close()
         if error and (_is_about_the_file(error) or (isinstance(error, OSError) and _cannot_write(error))):
             raise self._explain(error) from None
         if error and isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps a Ctrl-C in a query.
@@ -87,12 +91,6 @@ class Store:
 
     def flush(self) -> None:
         self.connection.execute("CHECKPOINT store")
-
-    def revision(self) -> str:
-        """Changes whenever anything is written to the store."""
-        self.flush()
-        status = self.path.stat()
-        return f"{status.st_ino}:{status.st_size}:{status.st_mtime_ns}"
 
     def _create(self) -> None:
         """The file appears whole or not at all, and never in place of one that another process just made."""
