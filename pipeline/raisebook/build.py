@@ -85,9 +85,12 @@ def _rare_collections() -> Iterator[None]:
 def build(request: BuildRequest) -> Built:
     from raisebook.source.snapshot import DamagedCache
     from raisebook.store.database import Store
+    from raisebook.store.repo_names import stored_name
 
     repo_folder(request.out, request.origin.repo)  # Refuses a bad name before a store is made.
     with Store(request.out) as store:
+        origin = replace(request.origin, repo=stored_name(store, request.origin.repo))
+        request = replace(request, origin=origin)
         try:
             built = _build(request, store)
         except DamagedCache:

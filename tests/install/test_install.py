@@ -10,6 +10,7 @@ from urllib.request import ProxyHandler, build_opener
 
 import pytest
 
+from raisebook import __version__
 from tests.support import LIBRARY, REPO, ROOT, GitRepo
 
 pytestmark = pytest.mark.install
@@ -71,6 +72,7 @@ def test_the_commands_work_outside_the_checkout(python, way, checkout, wheel, li
     def raisebook(*words):
         return run("env/bin/raisebook", *words, cwd=tmp_path)
 
+    assert raisebook("--version") == f"raisebook {__version__}\n"
     origin = ("--repo", REPO, "--source", library.url)
     raisebook("build", *origin, "--sha", "v2.0")
     raisebook("schemas", "--check")
@@ -93,6 +95,16 @@ def test_the_commands_work_outside_the_checkout(python, way, checkout, wheel, li
         finally:
             server.terminate()
     shutil.rmtree(tmp_path / "env")
+
+
+def test_a_project_keeps_its_own_pipeline_folder(wheel, tmp_path):
+    """An installed package named `pipeline` would hide a folder that has no `__init__.py`."""
+    run(sys.executable, "-m", "venv", "env", cwd=tmp_path)
+    run("env/bin/pip", "install", "--no-deps", wheel, cwd=tmp_path)
+    (tmp_path / "pipeline").mkdir()
+    (tmp_path / "pipeline/data.py").write_text("ROWS = 7\n")
+    program = "import raisebook; from pipeline.data import ROWS; print(ROWS)"
+    assert run("env/bin/python", "-c", program, cwd=tmp_path) == "7\n"
 
 
 def test_make_sets_up_a_fresh_clone(checkout, library, tmp_path):

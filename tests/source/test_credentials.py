@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from raisebook.errors import RaisebookError
+from raisebook.source.commits import resolve
 from raisebook.source.open import open_source
 from raisebook.source.origin import Origin
 from raisebook.source.redact import redact
@@ -87,3 +88,25 @@ def test_no_spelling_of_a_password_survives(awkward, escaped, scheme):
     shown = redact(f"unable to access '{url}/': no", url)
     assert "git.example/a.git" in shown
     assert "4711" not in shown and "0815" not in shown
+
+
+@pytest.mark.parametrize("variable", ["GIT_ASKPASS", "SSH_ASKPASS"])
+def test_no_program_is_started_to_prompt(host, tmp_path, monkeypatch, variable):
+    prompt = tmp_path / "prompt"
+    prompt.write_text('#!/bin/sh\ntouch "$0.ran"\n')
+    prompt.chmod(0o755)
+    monkeypatch.setenv(variable, str(prompt))
+    with pytest.raises(RaisebookError, match="cannot reach"):
+        open_source(Origin(REPO, f"http://{host}/private"), tmp_path / "cache", "main").__enter__()
+    assert not (tmp_path / "prompt.ran").exists()
+
+
+def test_a_credential_helper_is_asked_but_never_given_a_urls_password(host, tmp_path, monkeypatch):
+    repo, saved = GitRepo(tmp_path / "private"), tmp_path / "saved"
+    sha = repo.commit(LIBRARY)
+    repo.git("config", f"--file={tmp_path / 'config'}", "credential.helper", f"store --file={saved}")
+    monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
+    assert resolve(Origin(REPO, f"http://{USER}:{PASSWORD}@{host}/private"), tmp_path, "main") == sha
+    assert not saved.exists()
+    saved.write_text(f"http://{USER}:{PASSWORD}@{host}\n")
+    assert resolve(Origin(REPO, f"http://{host}/private"), tmp_path, "main") == sha

@@ -92,6 +92,12 @@ def test_bare_clones_and_branches_that_were_never_checked_out(upstream, tmp_path
         assert read(Origin(REPO, str(tmp_path / name)), tmp_path, "topic/old")[0].sha == upstream.first
 
 
+def test_a_linked_worktree_is_a_clone_too(upstream, tmp_path):
+    upstream.git("clone", ".", str(tmp_path / "clone"))
+    GitRepo(tmp_path / "clone").git("worktree", "add", "--detach", "../linked", upstream.middle)
+    assert read(Origin(REPO, str(tmp_path / "linked")), tmp_path, None)[0].sha == upstream.middle
+
+
 def test_a_partial_clone_is_not_filled_in(upstream, tmp_path):
     upstream.git("clone", "--bare", "--filter=blob:none", upstream.url, str(tmp_path / "partial"))
     before = contents_of(tmp_path / "partial")
@@ -130,3 +136,54 @@ def test_symlinks_are_not_followed_and_odd_names_are_kept(tmp_path):
 def test_nothing_in_scope(upstream, tmp_path):
     with pytest.raises(RaisebookError, match=r"nothing is in scope.* under jax/\*\*.*--repo"):
         read(Origin("jax-ml/jax", str(upstream.path)), tmp_path, "main")
+
+
+def test_an_annotated_tags_own_sha_stands_for_its_commit(origin, upstream, tmp_path):
+    tag = upstream.git("rev-parse", "v1.9")
+    assert tag != upstream.first
+    for ref in (tag, tag, tag[:9]):  # Fetched, then cached.
+        snapshot, _ = read(origin, tmp_path, ref)
+        assert (snapshot.sha, snapshot.release) == (upstream.first, "1.9")
+
+
+def test_a_folders_sha_is_no_commit(origin, upstream, tmp_path):
+    with pytest.raises(RaisebookError, match=r"has no .*commit"):
+        read(origin, tmp_path, upstream.git("rev-parse", "main:gridkit"))
+
+
+@pytest.mark.parametrize(
+    "setting",
+    [
+        "GIT_DEFAULT_HASH=sha256",
+        "GIT_WORK_TREE={}",
+        "GIT_OBJECT_DIRECTORY={}",
+        "GIT_COMMON_DIR={}",
+        "GIT_NAMESPACE=other",
+        "init.defaultObjectFormat=sha256",
+        "protocol.version=0",
+        "remote.origin.url={}",
+        "core.hooksPath={}",
+        "safe.bareRepository=explicit",
+    ],
+)
+def test_the_users_git_settings_change_nothing(origin, upstream, tmp_path, monkeypatch, setting):
+    elsewhere = tmp_path / "elsewhere"
+    elsewhere.mkdir()
+    (elsewhere / "reference-transaction").write_text("#!/bin/sh\nexit 1\n")
+    (elsewhere / "reference-transaction").chmod(0o755)
+    name, value = setting.format(elsewhere).split("=")
+    if name.isupper():
+        monkeypatch.setenv(name, value)
+    else:
+        upstream.git("config", f"--file={tmp_path / 'config'}", name, value)
+        monkeypatch.setenv("GIT_CONFIG_GLOBAL", str(tmp_path / "config"))
+    for ref, sha in {upstream.middle[:8]: upstream.middle, "v1.9": upstream.first}.items():
+        snapshot, code = read(origin, tmp_path / "cache", ref)
+        assert snapshot.sha == sha and code["gridkit/errors.py"] == LIBRARY["gridkit/errors.py"]
+    assert len(list(elsewhere.iterdir())) == 1
+
+
+def test_tracing_does_not_hide_the_cause(tmp_path, monkeypatch):
+    monkeypatch.setenv("GIT_TRACE", "1")
+    with pytest.raises(RaisebookError, match="does not appear to be a git repository"):
+        read(Origin(REPO, (tmp_path / "absent").as_uri()), tmp_path, "main")

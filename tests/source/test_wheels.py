@@ -1,10 +1,13 @@
 import pytest
 
+from raisebook.build import BuildRequest, build
+from raisebook.dataset.read import Dataset
+from raisebook.dataset.versions import Version, built_in_order, in_order
 from raisebook.errors import RaisebookError
 from raisebook.source.open import open_source
 from raisebook.source.origin import Origin
 from raisebook.source.releases import index_releases
-from tests.support import REPO, GitRepo
+from tests.support import REPO, GitRepo, raisebook
 from tests.support.wheels import use_index, write_wheel
 
 COMMIT = "0123456789" * 4
@@ -81,3 +84,82 @@ def test_neither_release_nor_name_reaches_pip_as_anything_else(index, tmp_path, 
         open_source(Origin(REPO), tmp_path, release=text).__enter__()
     with pytest.raises(RaisebookError, match="is not a package's name"):
         open_source(Origin(REPO, distribution=text), tmp_path, release="1.0").__enter__()
+
+
+@pytest.mark.parametrize(
+    "tag", ["cp399-cp399-manylinux_2_17_x86_64", "cp311-cp311-win_amd64", "cp38-abi3-win32", "py2-none-any"]
+)
+def test_a_wheel_for_another_python_or_platform_is_listed_and_read(index, tmp_path, tag):
+    write_wheel(index, "gridkit", "1.0", PACKAGE)
+    write_wheel(index, "gridkit", "2.0", naming(COMMIT), tag)
+    write_wheel(index, "gridkit_extras", "3.0", PACKAGE, tag)
+    assert index_releases(Origin(REPO)) == ["1.0", "2.0"]
+    with open_source(Origin(REPO), tmp_path, release="2.0") as snapshot:
+        assert (snapshot.sha, len(snapshot.tree.code)) == (COMMIT, 3)
+
+
+@pytest.mark.parametrize("place", ["variables", "config"])
+def test_the_users_other_pip_settings_change_nothing(index, tmp_path, monkeypatch, place):
+    write_wheel(index, "gridkit", "1.0", naming(COMMIT))
+    pins = tmp_path / "pins.txt"
+    pins.write_text("gridkit==9\n")
+    settings = {"quiet": 3, "json": 1, "require-hashes": 1, "constraint": pins, "requirement": pins}
+    if place == "variables":
+        for name, value in settings.items():
+            monkeypatch.setenv("PIP_" + name.upper().replace("-", "_"), str(value))
+    else:
+        (tmp_path / "pip.conf").write_text("[global]\n" + "".join(f"{k}={v}\n" for k, v in settings.items()))
+        monkeypatch.setenv("PIP_CONFIG_FILE", str(tmp_path / "pip.conf"))
+    assert index_releases(Origin(REPO)) == ["1.0"]
+    with open_source(Origin(REPO), tmp_path, release="1.0") as snapshot:
+        assert snapshot.sha == COMMIT
+
+
+def naming(sha):
+    return {**PACKAGE, "gridkit/_version.py": f"git_revision = '{sha}'\n"}
+
+
+def test_a_wheel_that_names_its_commit_has_gits_ids_and_date_even_offline(index, tmp_path):
+    repo, out = GitRepo(tmp_path / "repo"), tmp_path / "out"
+    files = {f"src/{path}": text for path, text in PACKAGE.items()}
+    older, sha = repo.commit(files), repo.commit(files, tag="v1.0")
+    newer = repo.commit(files)
+    write_wheel(index, "gridkit", "1.0", naming(sha), made=(2020, 2, 2, 0, 0, 0))
+
+    def built(out, **version):
+        dataset = Dataset(build(BuildRequest(Origin(REPO, str(repo.path)), out, **version)).folder)
+        (record,) = dataset.records()
+        return record["id"], record["githubUrl"], dataset.manifest["committedAt"]
+
+    expected = built(tmp_path / "from git", ref=sha)
+    assert built(out, release="1.0") == expected
+    built(out, ref=newer), built(out, ref=older)
+    assert [folder.name for folder in built_in_order(out, REPO)] == [older, sha, newer]
+    repo.path.rename(tmp_path / "gone")
+    assert built(out, release="1.0") == expected
+
+
+def test_a_fixed_time_does_not_put_a_release_before_a_commit():
+    dated = Version("2022-01-01T09:30:00.000Z", 0, "a", "1.0")
+    commit = Version("2023-06-01T00:00:00.000Z", 1, "b", None)
+    undated = Version("2020-02-02T00:00:00.000Z", 0, "c", "2.0")
+    tagged_at_midnight = Version("2025-01-01T00:00:00.000Z", 1, "d", "3.0")
+    tip = Version("2025-02-01T08:00:00.000Z", 1, "e", None)
+    expected = [dated, commit, undated, tagged_at_midnight, tip]
+    assert in_order(reversed(expected)) == expected
+
+
+def test_a_wheel_of_jax_needs_no_git(index, tmp_path, monkeypatch):
+    files = {"jax/version.py": f"_git_hash = '{COMMIT}'\n", "jax/a.py": "raise ValueError('no')\n"}
+    write_wheel(index, "jax", "0.11.1", files)
+    monkeypatch.setenv("PATH", str(index))
+    done = raisebook("build", "--model=none", "--out", tmp_path / "out")
+    assert done.returncode == 0 and "against git" not in done.stderr
+
+
+def test_code_under_a_wheels_data_folder_has_its_installed_path(index, tmp_path):
+    write_wheel(
+        index, "gridkit", "1.0", {f"gridkit-1.0.data/purelib/{p}": t for p, t in naming(COMMIT).items()}
+    )
+    with open_source(Origin(REPO), tmp_path, release="1.0") as snapshot:
+        assert {file.path for file in snapshot.tree.code} == set(naming(COMMIT))

@@ -92,7 +92,7 @@ def source_tree(files=LIBRARY, repo=REPO):
         for path, text in files.items()
         if path.endswith(".py")
     }
-    code, tests = split_scope(contents, include=(), exclude=(), all_shipped=True)
+    code, tests = split_scope(contents, contents.__getitem__, include=(), exclude=(), all_shipped=True)
     return SourceTree(repo, code, tests, contents.__getitem__)
 
 

@@ -11,19 +11,23 @@ def use_index(monkeypatch, folder):
     monkeypatch.setenv("PIP_CONFIG_FILE", os.devnull)
     monkeypatch.setenv("PIP_NO_INDEX", "1")
     monkeypatch.setenv("PIP_FIND_LINKS", str(folder))
+    # A wheel's commit is looked up in git, by default on GitHub. Tests stay on this machine.
+    monkeypatch.setenv("GIT_CONFIG_COUNT", "1")
+    monkeypatch.setenv("GIT_CONFIG_KEY_0", f"url.{folder.as_uri()}/absent/.insteadOf")
+    monkeypatch.setenv("GIT_CONFIG_VALUE_0", "https://github.com/")
     return folder
 
 
-def write_wheel(folder, name, version, files):
+def write_wheel(folder, name, version, files, tag="py3-none-any", made=(2025, 3, 4, 5, 6, 8)):
     info = f"{name}-{version}.dist-info"
     metadata = f"Metadata-Version: 2.4\nName: {name}\nVersion: {version}\nLicense-Expression: 0BSD\n"
     members = {
         **files,
         f"{info}/METADATA": metadata + "Requires-Python: >=4\nRequires-Dist: not-on-this-index\n",
-        f"{info}/WHEEL": "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n",
+        f"{info}/WHEEL": f"Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: {tag}\n",
         f"{info}/licenses/LICENSE": "Free for all.\n",
         f"{info}/RECORD": "",
     }
-    with zipfile.ZipFile(folder / f"{name}-{version}-py3-none-any.whl", "w") as archive:
+    with zipfile.ZipFile(folder / f"{name}-{version}-{tag}.whl", "w") as archive:
         for path, text in members.items():
-            archive.writestr(zipfile.ZipInfo(path, (2025, 3, 4, 5, 6, 8)), text)
+            archive.writestr(zipfile.ZipInfo(path, made), text)

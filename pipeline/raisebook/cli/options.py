@@ -4,7 +4,7 @@ import os
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from raisebook.dataset.locate import DEFAULT_OUT
+from raisebook.dataset.locate import DEFAULT_OUT, published_name
 from raisebook.profiles import DEFAULT_REPO
 from raisebook.source.origin import Origin
 
@@ -82,7 +82,8 @@ def notes_of(args: Namespace) -> tuple[Path, ...] | None:
 
 
 def origin_of(args: Namespace) -> Origin:
-    return Origin(args.repo, args.source, tuple(args.include), tuple(args.exclude), args.distribution)
+    repo = published_name(args.out, args.repo)
+    return Origin(repo, args.source, tuple(args.include), tuple(args.exclude), args.distribution)
 
 
 def user_path(text: str) -> Path:

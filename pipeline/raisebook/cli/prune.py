@@ -20,10 +20,10 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from raisebook.profiles import profile_for
+    from raisebook.dataset.locate import published_name
     from raisebook.schedule.prune import prune
 
-    folders = prune(args.out, profile_for(args.repo).repo, args.keep, args.dry_run)
+    folders = prune(args.out, published_name(args.out, args.repo), args.keep, args.dry_run)
     for folder in folders:
         print(folder)
     say(f"Datasets {'to delete' if args.dry_run else 'deleted'}: {len(folders):,}")

@@ -1,6 +1,7 @@
 """Where things are under the output folder."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from raisebook.errors import RaisebookError
@@ -20,11 +21,26 @@ def cache_folder(out: Path) -> Path:
 
 
 def repo_folder(out: Path, repo: str) -> Path:
+    """Letter case does not count, as on GitHub: `Acme/Kit` finds the datasets of `acme/kit`."""
     if not re.fullmatch(r"\w[\w-]*/(?!\.+$)[\w.-]+", repo, re.ASCII):
         raise RaisebookError(
             "a repository is named OWNER/NAME, such as jax-ml/jax. Give a URL or a path as --source."
         )
-    return out / profile_for(repo).repo
+    folder = out / profile_for(repo).repo
+    if folder.is_dir():
+        return folder
+    any_case = re.sub(r"[a-z]", lambda letter: f"[{letter[0]}{letter[0].upper()}]", repo.lower())
+    return min(out.glob(any_case), default=folder)
+
+
+def published_name(out: Path, repo: str) -> str:
+    """The repository's name as its datasets spell it, and so as their ids hash it."""
+    from raisebook.dataset.read import Dataset
+
+    for folder in built_folders(out, repo):
+        with suppress(RaisebookError):
+            return Dataset(folder).manifest["repo"]
+    return profile_for(repo).repo
 
 
 def latest_folder(out: Path, repo: str) -> Path | None:

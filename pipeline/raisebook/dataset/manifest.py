@@ -48,7 +48,7 @@ class Description(TypedDict):
 
     repo: str
     commit: Sha
-    committedAt: Instant  # For a wheel that names its own commit, when the wheel was made.
+    committedAt: Instant  # When the wheel was made, if git was not asked; commitRank is then 0.
     commitRank: int  # Orders commits that were made in the same second.
     release: str | None
     distribution: str  # The library's name on the package index.

@@ -2,6 +2,8 @@
 
 from packaging.version import InvalidVersion, Version
 
+EARLIEST = Version("0.dev0")
+
 
 def parse_release(text: str) -> Version | None:
     try:

@@ -25,7 +25,7 @@ def open_commit(origin: Origin, cache_dir: Path, ref: str) -> Iterator[tuple[Rep
     repository = source.cache if isinstance(source, Remote) else source
     try:
         if isinstance(source, Remote):
-            source.fetch(sha)
+            sha = source.fetch(sha)
         with closing(repository):
             yield repository, sha
     except GitFailure as failure:
@@ -42,8 +42,8 @@ def all_tags(origin: Origin, cache_dir: Path) -> list[str]:
     return _connect(origin, cache_dir).tags()
 
 
-def tags_at_hand(origin: Origin, cache_dir: Path) -> list[str]:
-    """Those that can be listed with no network."""
+def offline_tags(origin: Origin, cache_dir: Path) -> list[str]:
+    """The tags that can be listed with no network."""
     source = _connect(origin, cache_dir)
     try:
         return (source.cache if isinstance(source, Remote) else source).tags()

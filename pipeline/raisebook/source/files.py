@@ -1,5 +1,6 @@
 """The files of one commit, as the later stages see them."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass
 
@@ -17,3 +18,8 @@ class SourceTree:
     code: list[SourceFile]  # In scope for records.
     tests: list[SourceFile]
     read: Callable[[SourceFile], bytes]  # For one thread of the process that opened the source.
+
+
+def folders_of(path: str) -> list[str]:
+    """`["src/", "src/kit/"]` for `src/kit/a.py`."""
+    return [path[: slash.end()] for slash in re.finditer("/", path)]

@@ -11,22 +11,24 @@ from raisebook.source.files import SourceFile
 if TYPE_CHECKING:
     from raisebook.dataset.manifest import Licence
 
-_TEXT = re.compile(r"(?:[^/]+\.dist-info/(?:licenses/)?)?((?:LICEN[CS]E|COPYING)[\w.-]*)", re.IGNORECASE)
-_QUOTED = r"""^[ \t]*license *= *(?:\{ *text *= *)?["']([^"'\n]{1,80})["']"""
+_LICENCE_FILE = re.compile(
+    r"(?:[^/]+\.dist-info/(?:licenses/)?)?((?:LICEN[CS]E|COPYING)[\w.-]*)", re.IGNORECASE
+)
+_QUOTED_NAME = r"""^[ \t]*license *= *(?:\{ *text *= *)?["']([^"'\n]{1,80})["']"""
 _DECLARATIONS = {
     r"[^/]+\.dist-info/METADATA": r"^License(?:-Expression)?: (?!UNKNOWN)(.{1,80})$(?!\n )",
-    r"pyproject\.toml": _QUOTED,
+    r"pyproject\.toml": _QUOTED_NAME,
     r"setup\.cfg": r"^license *= *(\S.{0,79})$",
-    r"setup\.py": _QUOTED,
+    r"setup\.py": _QUOTED_NAME,
 }
-_LARGEST = 1_000_000
+_LARGEST_FILE = 1_000_000
 
 
 def find_licence(files: list[SourceFile], read: Callable[[SourceFile], bytes]) -> Licence:
     def text_of(file: SourceFile) -> str:
         return read(file).decode("utf-8-sig", "replace")
 
-    near_root = [file for file in files if file.path.count("/") <= 2 and 0 <= file.size <= _LARGEST]
+    near_root = [file for file in files if file.path.count("/") <= 2 and 0 <= file.size <= _LARGEST_FILE]
     names = (
         declared[1].strip()
         for path, declaration in _DECLARATIONS.items()
@@ -34,7 +36,7 @@ def find_licence(files: list[SourceFile], read: Callable[[SourceFile], bytes]) -
         if re.fullmatch(path, file.path) and (declared := re.search(declaration, text_of(file), re.MULTILINE))
     )
     terms = min(
-        (file for file in near_root if _TEXT.fullmatch(file.path) and not file.path.endswith(".py")),
+        (file for file in near_root if _LICENCE_FILE.fullmatch(file.path) and not file.path.endswith(".py")),
         key=lambda file: (len(file.path), file.path),
         default=None,
     )

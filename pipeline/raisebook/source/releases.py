@@ -7,13 +7,13 @@ from packaging.version import Version
 
 from raisebook.dataset.release_numbers import parse_release
 from raisebook.profiles import Profile
-from raisebook.source.commits import all_tags, tags_at_hand
+from raisebook.source.commits import all_tags, offline_tags
 from raisebook.source.index import index_versions
 from raisebook.source.origin import Origin
 
 
 def index_releases(origin: Origin) -> list[str]:
-    """Those that have a wheel, oldest first."""
+    """The releases that have a wheel, oldest first."""
     return index_versions(origin.package)
 
 
@@ -24,7 +24,7 @@ def tagged_releases(origin: Origin, cache_dir: Path) -> dict[str, str]:
 def releases_among(tags: Iterable[str], profile: Profile) -> dict[str, str]:
     """Each release's tag, oldest first."""
     found: dict[Version, str] = {}
-    for tag, number in _numbers(tags, profile):
+    for tag, number in _release_tags(tags, profile):
         if "." in number:
             found.setdefault(Version(number), tag)
     return {str(version): found[version] for version in sorted(found)}
@@ -33,15 +33,16 @@ def releases_among(tags: Iterable[str], profile: Profile) -> dict[str, str]:
 def release_ref(origin: Origin, cache_dir: Path, release: str) -> str | None:
     """The release's tag. It goes by number, as a tag may spell 2024.1.0 as `v2024.01`."""
     number = parse_release(release)
-    for tag, spelled in _numbers(tags_at_hand(origin, cache_dir), origin.profile):
+    for tag, spelled in _release_tags(offline_tags(origin, cache_dir), origin.profile):
         if str(Version(spelled)) == str(number):
             return f"refs/tags/{tag}"
-    numbers = _numbers(all_tags(origin, cache_dir), origin.profile)
+    numbers = _release_tags(all_tags(origin, cache_dir), origin.profile)
     same = [(len(spelled), tag) for tag, spelled in numbers if Version(spelled) == number]
-    return f"refs/tags/{max(same)[1]}" if same else None  # Beside `v1.0.0`, a `v1` is apt to move.
+    # The longest spelling wins: projects move `v1` to each new release, but not `v1.0.0`.
+    return f"refs/tags/{max(same)[1]}" if same else None
 
 
-def _numbers(tags: Iterable[str], profile: Profile) -> Iterator[tuple[str, str]]:
+def _release_tags(tags: Iterable[str], profile: Profile) -> Iterator[tuple[str, str]]:
     """Each tag that has the form of a release's, with the number in it."""
     for tag in tags:
         for before, _, after in (spelling.partition("{}") for spelling in profile.tag_formats):

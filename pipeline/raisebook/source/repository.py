@@ -3,6 +3,7 @@
 import os
 import re
 from pathlib import Path
+from typing import Any
 
 from raisebook.errors import RaisebookError
 from raisebook.source.files import SourceFile
@@ -15,6 +16,21 @@ except ImportError as error:  # GitPython looks for the program as it is importe
 
 MISSING = -1  # The size of a file whose content the repository lacks.
 
+# Set by a caller such as a git hook, these would make git read or write another repository.
+_FOREIGN_VARIABLES = re.compile(
+    r"GIT_(?:WORK_TREE|COMMON_DIR|NAMESPACE|(?:ALTERNATE_)?OBJECT_DIRECTOR(?:Y|IES)|QUARANTINE_PATH"
+    r"|(?:INDEX|SHALLOW|GRAFT)_FILE)"
+)
+# Tracing would bury git's error message, and could show a URL's password.
+_TRACE_VARIABLES = re.compile(r"GIT_(?:TRACE\w*|CURL_VERBOSE)")
+
+
+class _IsolatedGit(git.Git):
+    def execute(self, command: Any, *args: Any, **options: Any) -> Any:
+        """Goes through `env -u`, as GitPython can set a variable but not remove one."""
+        unwanted = (n for n in os.environ if _FOREIGN_VARIABLES.fullmatch(n) or _TRACE_VARIABLES.fullmatch(n))
+        return super().execute(["env", *(f"-u{name}" for name in unwanted), *command], *args, **options)
+
 
 class GitFailure(RaisebookError):
     """A git command failed. The message is git's own."""
@@ -24,7 +40,7 @@ class Repository:
     def __init__(self, git_dir: Path, name: str) -> None:
         self.name = name  # As messages call it.
         self.git_dir = git_dir
-        self._git = git.Git()
+        self._git = _IsolatedGit()
         self._git.update_environment(
             GIT_DIR=str(git_dir),  # A caller such as a git hook may have set its own.
             GIT_NO_LAZY_FETCH="1",  # Reading a partial clone would otherwise download into it.
@@ -48,6 +64,7 @@ class Repository:
         return str(output)
 
     def commit_of(self, ref: str) -> str | None:
+        """For an annotated tag, or its own SHA, the commit that it points at."""
         try:
             return self.run("rev-parse", "--verify", "--quiet", "--end-of-options", f"{ref}^{{commit}}")
         except GitFailure:
@@ -58,7 +75,7 @@ class Repository:
         return self.run("for-each-ref", "--format=%(refname:lstrip=2)", *only, "refs/tags").split()
 
     def time_and_rank(self, sha: str) -> tuple[int, int]:
-        """When a commit was made, and how many of its line, itself included, were made since that second."""
+        """A commit's time, and its rank: 1 plus the number of its ancestors that were made in that second."""
         seconds = int(self.run("rev-list", "--timestamp", "--max-count=1", sha).split()[0])
         return seconds, int(self.run("rev-list", "--count", f"--max-age={seconds}", sha))
 
@@ -86,11 +103,12 @@ def is_url(source: str) -> bool:
 
 def open_clone(source: str) -> Repository:
     path = Path(os.path.expanduser(source)).absolute()  # noqa: PTH111 (never raises)
+    clone = Repository(path / ".git" if (path / ".git").exists() else path, source)
     try:
-        with git.Repo(path, expand_vars=False) as clone:
-            return Repository(Path(clone.git_dir), source)
-    except (git.NoSuchPathError, git.InvalidGitRepositoryError):
+        clone.run("rev-parse", "--git-dir")
+    except GitFailure:
         cause = "is not the top folder of a git repository" if path.exists() else "does not exist"
         raise RaisebookError(
             f"{redact(source, source)} {cause}. Give --source a clone, or a URL such as https://host/name.git."
         ) from None
+    return clone

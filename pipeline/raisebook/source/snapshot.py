@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from raisebook.errors import RaisebookError
+from raisebook.progress import say
 from raisebook.source.files import SourceFile, SourceTree
 from raisebook.source.licence import find_licence
 from raisebook.source.origin import Origin
@@ -49,17 +50,20 @@ class Snapshot:
 
     @cached_property
     def tree(self) -> SourceTree:
-        from raisebook.source.scope import matcher, split_scope
+        from raisebook.source.scope import matcher, split_scope, tally_by_folder
 
         usable = [file for file in self._python if not _UNUSABLE_PATH.search(file.path)]
-        own = self.origin.profile.include
+        profile_globs = self.origin.profile.include
         # Otherwise --include with no --repo would publish any code as JAX's, and send it to a model.
-        if own and not any(map(matcher(own), (file.path for file in usable))):
+        if profile_globs and not any(map(matcher(profile_globs), (file.path for file in usable))):
             raise RaisebookError(
-                f"nothing is in scope: {self.sha[:10]} has no Python file under {', '.join(own)}, so it is "
-                f"not {self.repo}. Name its repository with --repo OWNER/NAME."
+                f"nothing is in scope: {self.sha[:10]} has no Python file under {', '.join(profile_globs)}, "
+                f"so it is not {self.repo}. Name its repository with --repo OWNER/NAME."
             )
-        code, tests = split_scope(usable, **self.scope, all_shipped=self.kind == "wheel")
+        project = f"{self.repo}/{self.origin.package}"
+        code, tests = split_scope(
+            usable, self.read, **self.scope, all_shipped=self.kind == "wheel", project=project
+        )
         if not code:
             globs = "".join(
                 f" --{key} {glob!r}" for key in ("include", "exclude") for glob in self.scope[key]
@@ -69,6 +73,9 @@ class Snapshot:
                 f"code of {self.repo}{globs and ' under' + globs}. Check --repo, or choose files with "
                 "--include."
             )
+        taken = {file.path for file in code + tests}
+        if left_out := [file.path for file in usable if file.path not in taken]:
+            say(f"Python files out of scope: {tally_by_folder(left_out, (file.path for file in code))}.")
         return SourceTree(self.repo, code, tests, self.read)
 
     @property

@@ -5,12 +5,14 @@ import hashlib
 import re
 import zipfile
 from collections import Counter
+from collections.abc import Iterable
 
 from raisebook.errors import RaisebookError
-from raisebook.source.files import SourceFile
+from raisebook.source.files import SourceFile, folders_of
 
 LARGEST_SOURCE = 1 << 30
 
+_INSTALLED_AT_TOP = re.compile(r"^[^/]+\.data/(?:pure|plat)lib/")
 # Where build tools record the commit: as projects do by hand, and as versioneer and setuptools-scm do.
 _VERSION_FILE = re.compile(r"[^/]+/_?version\w*\.py")
 _COMMIT = re.compile(
@@ -23,7 +25,7 @@ class Wheel:
     def __init__(self, archive: zipfile.ZipFile) -> None:
         self._archive = archive
         self._members = {
-            member.filename: member
+            _INSTALLED_AT_TOP.sub("", member.filename): member
             for member in archive.infolist()
             if not member.is_dir() and (member.filename.endswith(".py") or ".dist-info/" in member.filename)
         }
@@ -40,13 +42,13 @@ class Wheel:
     def made_at(self) -> int:
         return calendar.timegm(max(member.date_time for member in self._members.values()))
 
-    def folder_in(self, repository_paths: list[str]) -> str | None:
+    def folder_in(self, repository_paths: Iterable[str]) -> str | None:
         """Where the repository keeps what the wheel has at its top, such as `src/`."""
         folders = Counter(
-            path[:start]
+            folder
             for path in repository_paths
-            for start in (0, *(slash.end() for slash in re.finditer("/", path)))
-            if path[start:] in self._members
+            for folder in ("", *folders_of(path))
+            if path.removeprefix(folder) in self._members
         )
         return max(folders, key=lambda folder: (folders[folder], -len(folder)), default=None)
 
