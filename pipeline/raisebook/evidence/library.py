@@ -139,6 +139,13 @@ class Library:
         found = self.definition(symbol)
         return found if isinstance(found, Function) else None
 
+    def method(self, classes: list[Symbol], name: str) -> Symbol | None:
+        """The method of the first of these classes that itself defines it."""
+        for cls in classes:
+            if cls.kind == "class" and f"{cls.name}.{name}" in self.modules[cls.module].outline.functions:
+                return Symbol("function", cls.module, f"{cls.name}.{name}")
+        return None
+
     def public_names(self, symbol: Symbol) -> list[str]:
         """The names under which users can import it, shortest first. A method's go through its class."""
         owner, _, member = symbol.name.rpartition(".")

@@ -129,6 +129,14 @@ class Lambda(Term):
     body: Expr
 
 
+class EnumMember(Term):
+    """In a template it shows as `printed`. Added to a string, or joined, it shows as `value`."""
+
+    source: str
+    printed: Expr
+    value: Expr
+
+
 Expr: TypeAlias = (
     str
     | Unknown
@@ -149,6 +157,7 @@ Expr: TypeAlias = (
     | Table
     | Element
     | Lambda
+    | EnumMember
 )
 LAMBDA = "<lambda>"
 NONE = Unknown("None")

@@ -88,11 +88,18 @@ class Statement(Fact):
     names: list[str]  # The other dotted names that its trigger and its values use.
 
 
+class Assignment(Fact):
+    attribute: str  # With its `self.`.
+    guards: list[str]
+    value: Expr
+    is_after_base_call: bool
+
+
 class Initializer(Fact):
     """What an `__init__` does with its arguments."""
 
-    base_call: Expr | None  # Its call of a base's `__init__`; the callee is `super` or that base.
-    attributes: dict[str, Expr]
+    base_calls: list[tuple[list[str], Expr]]  # Each call of a base's `__init__`, with its guards.
+    assignments: list[Assignment]
 
 
 class Texts(Fact):
@@ -101,7 +108,8 @@ class Texts(Fact):
     constants: dict[str, Expr]
     results: dict[str, Expr]
     initializers: dict[str, Initializer]
-    assigned_attributes: list[str]  # A constant of such a name may be none.
+    method_locals: dict[str, dict[str, Expr]]  # For the methods of exceptions: each local that is set once.
+    assigned_attributes: list[str]  # `x` for any `a.x = ...`: a class constant of that name may be replaced.
 
 
 class Flaw(Fact):

@@ -6,9 +6,9 @@ from tree_sitter import Node
 
 from raisebook.extract import expressions as x
 from raisebook.extract.bindings import assignments
-from raisebook.extract.facts import Initializer, Texts
+from raisebook.extract.facts import Assignment, Initializer, Texts
 from raisebook.extract.guards import guarded
-from raisebook.extract.prefilters import is_wording, makes_text_or_exception
+from raisebook.extract.prefilters import is_wording, makes_text_or_exception, may_be_exception
 from raisebook.extract.reduce import Reducer
 from raisebook.extract.scopes import Scope
 from raisebook.extract.syntax import field, operands, text
@@ -18,23 +18,28 @@ _ASSIGNED_ATTRIBUTE = re.compile(r"\.(\w++) ?\+?=(?!=)")
 
 
 def texts(module: Scope, source: str) -> Texts:
-    found = Texts({}, {}, {}, sorted(set(_ASSIGNED_ATTRIBUTE.findall(source))))
+    found = Texts({}, {}, {}, {}, sorted(set(_ASSIGNED_ATTRIBUTE.findall(source))))
     for scope in module.walk():
         if scope.kind != "function":
             found.constants.update(_constants(scope))
-        elif not scope.name.endswith((".__init__", ".__post_init__")):
-            if result := _result(scope):
-                earlier = found.results.get(scope.name)  # Defined in both arms of an `if`, say.
-                found.results[scope.name] = (
-                    x.Choice(scope.name, [([], earlier), ([], result)]) if earlier else result
-                )
-        elif (initializer := _initializer(scope)).base_call or _has_bases(scope.parent):
-            found.initializers[scope.name] = initializer
+            continue
+        of_exception = bool(scope.parent and scope.parent.kind == "class" and may_be_exception(scope.parent))
+        if scope.name.endswith((".__init__", ".__post_init__")):
+            found.initializers[scope.name] = _initializer(scope)
+        elif result := _result(scope, of_exception):
+            earlier = found.results.get(scope.name)  # Defined in both arms of an `if`, say.
+            found.results[scope.name] = (
+                x.Choice(scope.name, [([], earlier), ([], result)]) if earlier else result
+            )
+        else:
+            continue
+        if of_exception:
+            found.method_locals[scope.name] = {
+                name: Reducer(scope).variable(name, scope.node.end_byte)
+                for name, bindings in scope.bindings.items()
+                if name not in scope.parameters and [b.how for b in bindings if b.how != "touch"] == ["set"]
+            }
     return found
-
-
-def _has_bases(cls: Scope | None) -> bool:
-    return bool(cls and cls.node.child_by_field_name("superclasses"))
 
 
 def _constants(scope: Scope) -> dict[str, x.Expr]:
@@ -52,14 +57,17 @@ def _is_constant(value: Node, scope: Scope) -> bool:
             cell.named_children[0] if cell.type == "tuple" and cell.named_children else cell for cell in cells
         )
         return any(is_wording(first, set()) for first in firsts)
+    if value.type == "none":  # An exception's `code = None` decides what its `__str__` adds.
+        return scope.kind == "class" and may_be_exception(scope)
     return makes_text_or_exception(value, scope, follow=False)
 
 
-def _result(scope: Scope) -> x.Expr | None:
+def _result(scope: Scope, of_exception: bool) -> x.Expr | None:
     """What a function returns or yields, if any of it is text or an exception."""
     values = {node: value for node in scope.statements if (value := _given(node))}
-    is_text = scope.name.endswith(".__str__") or any(
-        makes_text_or_exception(v, scope) for v in values.values()
+    is_text = any(
+        makes_text_or_exception(value, scope) or (of_exception and _may_hold_text(value, scope))
+        for value in values.values()
     )
     if len(values) > MAX_RESULTS or not values or not is_text:
         return None
@@ -68,6 +76,14 @@ def _result(scope: Scope) -> x.Expr | None:
     return x.Choice(
         scope.name, [(place.trigger, reducer.reduce(values[place.statement])) for place in places]
     )
+
+
+def _may_hold_text(value: Node, method: Scope) -> bool:
+    """`__str__` returns text, and so may a method that returns `self.message` or `str(self.args[0])`."""
+    returns = method.node.child_by_field_name("return_type")
+    if method.name.endswith(".__str__") or returns is not None:
+        return method.name.endswith(".__str__") or (returns is not None and "str" in text(returns))
+    return value.type == "identifier" or "self" in text(value)
 
 
 def _given(statement: Node) -> Node | None:
@@ -85,15 +101,28 @@ def _is_init(callee: Node, scope: Scope) -> bool:
 def _initializer(scope: Scope) -> Initializer:
     reducer = Reducer(scope)
     calls: dict[Node, Node] = {}
-    attributes: dict[str, x.Expr] = {}
+    assigned: dict[Node, list[tuple[str, x.Expr]]] = {}
     for statement in scope.statements:
         for side, value in assignments(statement):
             if value and (name := text(side)).startswith("self."):
-                attributes[name] = x.Unknown(name) if name in attributes else reducer.reduce(value)
-        call = statement.children[0] if statement.type == "expression_statement" else None
-        if call and call.type == "call" and _is_init(field(call, "function"), scope):
-            calls[statement] = call
+                assigned.setdefault(statement, []).append((name, reducer.reduce(value)))
+        inner = statement.children[0] if statement.type == "expression_statement" else statement
+        if inner.type == "call" and _is_init(field(inner, "function"), scope):
+            calls[statement] = inner
+        elif inner.type == "augmented_assignment" and (name := text(field(inner, "left"))).startswith(
+            "self."
+        ):
+            added = x.Concat([x.Name(name), reducer.reduce(field(inner, "right"))])
+            assigned[statement] = [
+                (name, added if field(inner, "operator").type == "+=" else x.Unknown(name))
+            ]
     options = [
         (place.trigger, reducer.reduce(calls[place.statement])) for place in guarded(scope, list(calls))
     ]
-    return Initializer(x.Choice(scope.name, options) if options else None, attributes)
+    base_call_at = min((call.start_byte for call in calls), default=scope.node.end_byte)
+    attributes = [
+        Assignment(name, place.guards, value, place.statement.start_byte > base_call_at)
+        for place in guarded(scope, list(assigned))
+        for name, value in assigned[place.statement]
+    ]
+    return Initializer(options, attributes)

@@ -27,6 +27,14 @@ def may_pass_text(callee: str, arguments: list[Node], worded: set[str]) -> bool:
     )
 
 
+def may_be_exception(cls: Scope) -> bool:
+    """By its own or its bases' names; or as a mixin, with a `__str__` or a `super()` but no base."""
+    bases = cls.node.child_by_field_name("superclasses")
+    if "__str__" in cls.bindings or _EXCEPTION_NAME.search(cls.name):
+        return True
+    return bool(_EXCEPTION_NAME.search(text(bases))) if bases else "super()" in text(cls.node)
+
+
 def worded_names(source: str) -> set[str]:
     """The names to which a file assigns a string of several words."""
     return set(_ASSIGNED_WORDS.findall("\n" + source))

@@ -167,7 +167,8 @@ def _situations(finding: Finding, profile: Profile) -> Iterator[str]:
         yield f"It can come from {listed([_call(api) for api in apis], 'or')}."
     elif not tests:
         site = evidence["sites"][0]
-        yield f"No public API was traced to {code(site['function'])} in {code(module_name(site['filePath']))}."
+        module = module_name(site["filePath"])
+        yield f"No public API was traced to {code(site['function'])} in {code(module)}."
 
 
 def _solutions(finding: Finding, profile: Profile) -> Iterator[str]:

@@ -1,5 +1,6 @@
 """What a `raise` raises: its class, and the text that the class makes of its arguments."""
 
+import dataclasses
 import re
 from collections.abc import Iterator
 from itertools import takewhile
@@ -9,17 +10,17 @@ from msgspec.structs import replace
 
 from raisebook.evidence.library import Library, Symbol, builtin_class
 from raisebook.evidence.messages.follow import MAX_STEPS, PRINTED_BY_BASE, Follower, Way, source_of
-from raisebook.evidence.messages.frame import Bound, Frame, Instance, entered
+from raisebook.evidence.messages.frame import Bound, Frame, Instance, entered, unpacked
 from raisebook.evidence.messages.text import Writer
-from raisebook.evidence.messages.wording import MAX_WORDINGS, Hole, Wording, said
+from raisebook.evidence.messages.wording import MAX_WORDINGS, Hole, Piece, Wording, distinct, said
 from raisebook.extract import expressions as x
-from raisebook.extract.facts import Class
+from raisebook.extract.facts import Assignment, Class
 
 ASSERTION = Symbol("external", "", "builtins.AssertionError")
 USER_WARNING = Symbol("external", "", "builtins.UserWarning")
 # A class that only the running program knows. Any other unknown callee may change the text.
 _CLASS_VARIABLE = re.compile(r"(?i)(?:type|class|cls|category|__class__)(?:\(\w+\))?$")
-
+_NAMED_FIELD = re.compile(r"%\((\w+)\)[-#0 +]*\d*(?:\.\d+)?[a-z]")
 
 Reached = list[tuple[list[x.Slot], Frame]]
 
@@ -97,26 +98,34 @@ class Raiser:
         return symbol if symbol.kind != "function" and bare[:1].isupper() and not bare.isupper() else None
 
     def _constructed(self, cls: Symbol, call: x.Call, frame: Frame) -> list[Wording]:
-        instance = Instance(cls)
         # A built-in exception has both methods, and so hides those of the bases after it.
         lineage = list(takewhile(lambda base: not builtin_class(base), self.library.lineage(cls)))
+        instance = Instance(cls, lineage)
         reached = self._initialized(instance, lineage, call, frame)
         if (given := instance.attributes.get("self.args")) and isinstance(items := given.slot.value, x.Items):
             reached = [([x.Slot(source_of(item), item) for item in items.items], given.frame)]
-        printer = self.library.member(cls, "__str__")
-        if not printer or not any(
-            printer == ("function", base.module, f"{base.name}.__str__") for base in lineage
-        ):
+        printer = self.library.method(lineage, "__str__")
+        if not printer:
             return [wording for args, caller in reached for wording in self._printed(cls, args, caller)]
-        module = self.library.modules[printer.module]
-        inner = Frame(module, printer.name, arguments={}, instance=instance)
-        if len(reached) == 1:
-            [(args, caller)] = reached
-            items = x.Items("self.args", [slot.value or x.Unknown(slot.source) for slot in args])
-            instance.attributes["self.args"] = Bound(x.Slot("self.args", items), caller)
-            if len(args) == 1:
-                instance.attributes[PRINTED_BY_BASE] = Bound(args[0], caller)
-        result = module.facts.texts.results.get(printer.name)
+        wordings = [w for args, caller in reached for w in self._str(printer, instance, args, caller)]
+        worded = [wording for wording in wordings if wording.literal.strip()]
+        if len(worded) == len(wordings):
+            return distinct(wordings)
+        # This `__str__` cannot be followed, as with `repr(list(self))`. The text that it was given stands in.
+        given_texts = [self._argument(slot, frame) for slot in [*call.args[:1], *_message_keywords(call)]]
+        stand_ins = [_with_named_fields(w, frame) for texts in given_texts[:1] for w in texts]
+        is_text = any(wording.literal.strip() for wording in stand_ins) or len(call.args) == 1
+        return distinct([*worded, *stand_ins] if is_text and stand_ins else wordings)
+
+    def _str(self, method: Symbol, instance: Instance, args: list[x.Slot], caller: Frame) -> list[Wording]:
+        """What the class's own `__str__` returns, when these arguments have reached `BaseException`."""
+        module = self.library.modules[method.module]
+        inner = Frame(module, method.name, arguments={}, instance=instance)
+        instance.attributes["self.args"] = Bound(x.Slot("self.args", x.Items("self.args", [*args])), caller)
+        instance.attributes.pop(PRINTED_BY_BASE, None)
+        if len(args) == 1:
+            instance.attributes[PRINTED_BY_BASE] = Bound(args[0], caller)
+        result = module.facts.texts.results.get(method.name)
         return self.writer.message(result, inner) if result else said(Hole("str(self)", inner))
 
     def _initialized(self, instance: Instance, lineage: list[Symbol], call: x.Call, frame: Frame) -> Reached:
@@ -136,17 +145,34 @@ class Raiser:
                 continue
             inner = entered(module, module.outline.functions[name], call, frame)
             inner.instance = instance
-            for attribute, value in initializer.attributes.items():
-                instance.attributes[attribute] = Bound(x.Slot(attribute, value), inner)
-            if not isinstance(initializer.base_call, x.Choice):
-                break
-            return [
-                reached
-                for _, base_call in initializer.base_call.options
-                if isinstance(base_call, x.Call)
-                for reached in self._base_call(instance, lineage[position + 1 :], base_call, inner)
+            for assignment in initializer.assignments:
+                if not assignment.is_after_base_call:
+                    self._assign(instance, assignment, inner)
+            reached = [
+                one
+                for guards, base_call in initializer.base_calls
+                if isinstance(base_call, x.Call) and self.follower.holds(guards, inner) is not False
+                for one in self._base_call(instance, lineage[position + 1 :], base_call, inner)
             ]
-        return [(call.args, frame)]
+            for assignment in initializer.assignments:
+                if assignment.is_after_base_call:
+                    self._assign(instance, assignment, inner)
+            if reached:
+                return reached
+            break
+        return [([slot for slot in call.args if not slot.source.startswith("**")], frame)]
+
+    def _assign(self, instance: Instance, assignment: Assignment, frame: Frame) -> None:
+        name, value = assignment.attribute, assignment.value
+        runs = self.follower.holds(assignment.guards, frame)
+        if runs is False:
+            return
+        default = self.library.member(instance.cls, name.removeprefix("self."))
+        if runs is None and (name in instance.attributes or (default and self.library.definition(default))):
+            value = x.Choice(name, [([], x.Name(name)), ([], value)])  # It may keep what it had.
+        # The value sees the attributes as they are now, as `self.message = self.message + hint` needs.
+        before = dataclasses.replace(instance, attributes=dict(instance.attributes))
+        instance.attributes[name] = Bound(x.Slot(name, value), dataclasses.replace(frame, instance=before))
 
     def _base_call(self, instance: Instance, rest: list[Symbol], call: x.Call, frame: Frame) -> Reached:
         self.follower.steps += 1
@@ -154,15 +180,11 @@ class Raiser:
             return [([x.Slot("...", None)], frame)]
         base_name = source_of(call.callee).removesuffix(".__init__")
         is_bound = base_name.startswith("super(") or base_name == source_of(call.callee)
+        call = unpacked(call, frame)
         args = call.args
         if not is_bound:
             base = self.follower.symbol(base_name, frame)
             rest, args = rest[rest.index(base) :] if base in rest else [], args[1:]
-        if len(args) == 1 and args[0].source.startswith("*") and frame.arguments:
-            passed = frame.arguments.get(args[0].source[1:])
-            if passed and isinstance(passed.slot.value, x.Items):
-                args = [slot for slot in passed.slot.value.items if isinstance(slot, x.Slot)]
-                frame = passed.frame
         return self._initialized(instance, rest, x.Call(call.source, call.callee, args, call.keywords), frame)
 
     def _printed(self, cls: Symbol | None, args: list[x.Slot], frame: Frame) -> list[Wording]:
@@ -186,6 +208,24 @@ class Raiser:
 
     def _argument(self, slot: x.Slot, frame: Frame) -> list[Wording]:
         return self.writer.message(x.Unknown(slot.source) if slot.value is None else slot.value, frame)
+
+
+def _message_keywords(call: x.Call) -> list[x.Slot]:
+    return [slot for name, slot in call.keywords.items() if name in ("message", "msg")]
+
+
+def _with_named_fields(wording: Wording, frame: Frame) -> Wording:
+    """`%(value)s` becomes a placeholder: a class that is given such text fills it in."""
+    pieces: list[Piece] = []
+    for piece in wording.pieces:
+        if isinstance(piece, str):
+            parts = _NAMED_FIELD.split(piece)
+            pieces += [
+                Hole(part, frame, may_be_empty=True) if n % 2 else part for n, part in enumerate(parts)
+            ]
+        else:
+            pieces.append(piece)
+    return wording.saying(pieces)
 
 
 def _escaped(text: str) -> str:

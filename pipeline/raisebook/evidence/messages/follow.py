@@ -6,7 +6,9 @@ from functools import cached_property
 from typing import NamedTuple
 
 from raisebook.evidence.library import Library, Symbol
-from raisebook.evidence.messages.frame import Bound, Frame, entered
+from raisebook.evidence.messages.conditions import holds
+from raisebook.evidence.messages.enums import enum_text
+from raisebook.evidence.messages.frame import Bound, Frame, Instance, entered
 from raisebook.evidence.messages.wording import Pick
 from raisebook.extract import expressions as x
 from raisebook.extract.facts import Class
@@ -14,9 +16,11 @@ from raisebook.extract.facts import Class
 MAX_STEPS = 1500  # For one statement.
 MAX_DEPTH = 48
 _CLASS_NAME = ("self.__class__.__name__", "type(self).__name__")
+_INHERITED_METHOD = re.compile(r"super\(.*\)\.(\w+)|(?!self\.)[\w.]+\.(__str__)")
 PRINTED_BY_BASE = "super().__str__()"
-_FINAL = (x.Unknown, x.Concat, x.Slot, x.Format)
-_PLAIN_TEST = re.compile(r"(?P<not>not )?(?P<name>\w+)(?P<none> is (?P<is_not>not )?None)?")
+_FINAL = (x.Unknown, x.Concat, x.Slot, x.Format, x.EnumMember)
+_CONSTANT = (str, x.Concat, x.Unknown)  # `None` is an `Unknown`.
+_PLAIN_TEST = re.compile(r"(?:not )?\w+(?: is (?:not )?None)?")
 
 
 class Way(NamedTuple):
@@ -39,6 +43,8 @@ class Follower:
         """Never empty. What cannot be followed further, or no longer within the limits, stands for itself."""
         if isinstance(value, x.Unknown) and value.source in _CLASS_NAME:
             return list(self._global(value.source, frame)) or [Way(value, frame)]
+        if isinstance(value, x.Unknown) and value.source.startswith("repr("):
+            return [Way(self.enum_text(value.source, frame) or value, frame)]
         self.steps += 1
         if isinstance(value, str) or (isinstance(value, _FINAL) and self.steps <= MAX_STEPS):
             return [Way(value, frame)]
@@ -71,6 +77,44 @@ class Follower:
             )
         return symbol
 
+    def enum_text(self, source: str, frame: Frame) -> x.Expr | None:
+        return enum_text(source, self.library, lambda name: self.symbol(name, frame))
+
+    def holds(self, guards: list[str], frame: Frame) -> bool | None:
+        """Whether all these conditions are true for this call. None if that cannot be told."""
+        if not guards or frame.arguments is None:
+            return None if guards else True
+        if frame.instance:
+            verdicts = [holds(guard, lambda name: self._tested(name, frame)) for guard in guards]
+        else:  # Elsewhere only a test of a parameter itself is decided, such as `hint is None`.
+            passed = {name: [bound.slot.value] for name, bound in frame.arguments.items()}
+            verdicts = [
+                holds(guard, lambda name: [v for v in passed.get(name, ()) if isinstance(v, _CONSTANT)])
+                if passed and _PLAIN_TEST.fullmatch(guard)
+                else None
+                for guard in guards
+            ]
+        return False if False in verdicts else None if None in verdicts else True
+
+    def _tested(self, name: str, frame: Frame) -> list[x.Expr]:
+        """What a name in a condition of an exception's method can hold."""
+        if name in (frame.arguments or {}):
+            value: x.Expr = x.Argument(name, frame.function)
+        else:
+            value = frame.module.facts.texts.method_locals.get(frame.function, {}).get(name, x.Name(name))
+        return self._unwrapped(value, frame)
+
+    def _unwrapped(self, value: x.Expr, frame: Frame) -> list[x.Expr]:
+        return [
+            inner
+            for way in self.ways(value, frame)
+            for inner in (
+                self._unwrapped(way.value.value, way.frame)
+                if isinstance(way.value, x.Slot) and way.value.value is not None
+                else [way.value]
+            )
+        ]
+
     def _step(self, value: x.Expr, frame: Frame) -> Iterator[Way]:
         match value:
             case x.Named(_, inner):
@@ -88,16 +132,16 @@ class Follower:
 
     def _options(self, choice: x.Choice, frame: Frame) -> Iterator[Way]:
         possible = [
-            (guards, option)
-            for guards, option in choice.options
-            if not any(self._refuted(guard, frame) for guard in guards)
+            (guards, option) for guards, option in choice.options if self.holds(guards, frame) is not False
         ]
         conditions = repr(sorted(guards for guards, _ in possible))
         for guards, option in possible:
             for way in self.ways(option, frame):
                 if guards and len(possible) > 1:
+                    # A test in the exception's own class is no condition of the `raise`.
+                    shown = () if frame.is_in_exception_class else guards
                     way = way._replace(
-                        guards=(*guards, *way.guards), picks=((conditions, repr(guards)), *way.picks)
+                        guards=(*shown, *way.guards), picks=((conditions, repr(guards)), *way.picks)
                     )
                 yield way
 
@@ -110,7 +154,14 @@ class Follower:
             yield Way(frame.instance.cls.name.rpartition(".")[2], frame)
         elif frame.instance and name in frame.instance.attributes:
             yield from self._bound(frame.instance.attributes[name])
-        elif (symbol := self.symbol(name, frame)) and symbol.kind == "variable":
+        elif frame.instance and name == "self.__class__.__module__":
+            yield Way(frame.instance.cls.module, frame)
+        elif (member := self.enum_text(name, frame)) is not None:
+            yield Way(member, frame)
+        elif (symbol := self.symbol(name, frame)) and (function := self.library.function(symbol)):
+            if frame.instance and any(one.endswith("property") for one in function.decorators):
+                yield from self._returned(symbol, x.Call(name, x.Name(name), [], {}), frame)
+        elif symbol and symbol.kind == "variable":
             module = self.library.modules[symbol.module]
             constant = module.facts.texts.constants.get(symbol.name)
             if constant is not None and (frame.instance or not self._may_differ(name, symbol)):
@@ -136,20 +187,55 @@ class Follower:
         }
 
     def _result(self, call: x.Call, frame: Frame) -> Iterator[Way]:
-        if frame.instance and call.source == PRINTED_BY_BASE in frame.instance.attributes:
-            yield from self._bound(frame.instance.attributes[PRINTED_BY_BASE])
-        elif (symbol := self.callee(call, frame)) and (function := self.library.function(symbol)):
-            module = self.library.modules[symbol.module]
-            if (result := module.facts.texts.results.get(symbol.name)) and not frame.is_within(
-                module, symbol.name
-            ):
-                inner = entered(module, function, call, frame)
-                inner.instance = frame.instance if function.owner else None
-                yield from self.ways(result, inner)
+        callee = source_of(call.callee)
+        if frame.instance and (inherited := _INHERITED_METHOD.fullmatch(callee)):
+            yield from self._inherited(inherited[1] or inherited[2], call, frame, frame.instance)
+        elif frame.instance and (keyword := self._keyword(call, frame)):
+            yield from self._bound(keyword)
+        elif (symbol := self.callee(call, frame)) and symbol.kind == "function":
+            yield from self._returned(symbol, call, frame)
         elif not symbol or symbol.kind == "variable":
             for way in self.ways(call.callee, frame):
                 for result_way in self._applied(way.value, way.frame, call, frame):
                     yield result_way._replace(guards=way.guards + result_way.guards)
+
+    def _returned(self, symbol: Symbol, call: x.Call, frame: Frame) -> Iterator[Way]:
+        module = self.library.modules[symbol.module]
+        result = module.facts.texts.results.get(symbol.name)
+        if result and not frame.is_within(module, symbol.name):
+            function = module.outline.functions[symbol.name]
+            inner = entered(module, function, call, frame)
+            inner.instance = frame.instance if function.owner else None
+            yield from self.ways(result, inner)
+
+    def _inherited(self, method: str, call: x.Call, frame: Frame, instance: Instance) -> Iterator[Way]:
+        """The result of `super().method()` or `Base.__str__(self)` in a method of an exception."""
+        lineage = instance.lineage
+        own = Symbol("class", frame.module.name, frame.function.rpartition(".")[0])
+        base = self.symbol(source_of(call.callee).rpartition(".")[0], frame)
+        if base:
+            lineage = lineage[lineage.index(base) :] if base in lineage else []
+        elif own in lineage:
+            lineage = lineage[lineage.index(own) + 1 :]
+        if symbol := self.library.method(lineage, method):
+            yield from self._returned(symbol, call, frame)
+        elif method == "__str__" and PRINTED_BY_BASE in instance.attributes:
+            yield from self._bound(instance.attributes[PRINTED_BY_BASE])
+
+    def _keyword(self, call: x.Call, frame: Frame) -> Bound | None:
+        """The value of `kwargs.pop("code", None)`, or of `get`, where the caller's keywords are known."""
+        owner, _, method = source_of(call.callee).rpartition(".")
+        function = frame.module.outline.functions.get(frame.function)
+        if method not in ("pop", "get") or not call.args or not function or frame.extra_keywords is None:
+            return None
+        key = call.args[0].value
+        if not isinstance(key, str) or not any(
+            (p.kind, p.name) == ("**", owner) for p in function.parameters
+        ):
+            return None
+        if frame.arguments and key in frame.extra_keywords:
+            return frame.arguments[key]
+        return Bound(call.args[1] if call.args[1:] else x.Slot("None", x.NONE), frame)
 
     def _applied(self, callee: x.Expr, home: Frame, call: x.Call, caller: Frame) -> list[Way]:
         """The call of a lambda, or of a template's `format`, that was written in `home`."""
@@ -182,24 +268,6 @@ class Follower:
                 yield way
             elif isinstance(way.value, x.Unknown | x.Call) and element.key:
                 yield Way(x.Unknown(element.source), frame)
-
-    def _refuted(self, guard: str, frame: Frame) -> bool:
-        """Whether a test of a parameter fails for the constant that this caller passes."""
-        test = _PLAIN_TEST.fullmatch(guard) if frame.arguments else None
-        passed = frame.arguments.get(test["name"]) if test and frame.arguments else None
-        if not test or not passed:
-            return False
-        value = passed.slot.value
-        if value == x.NONE:
-            is_none, is_true = True, False
-        elif isinstance(value, str) or (
-            isinstance(value, x.Concat) and any(isinstance(p, str) for p in value.parts)
-        ):
-            is_none, is_true = False, value != ""
-        else:
-            return False
-        holds = is_none != bool(test["is_not"]) if test["none"] else is_true
-        return holds == bool(test["not"])
 
 
 def _handed_on(slot: x.Slot) -> x.Slot:

@@ -62,7 +62,8 @@ def _percent(template: str, call: x.Format, positions: Iterator[int]) -> Iterato
             slot = call.keywords.get(key) or x.Slot(key, None)
         else:
             slot = _positional(args, next(positions))
-        yield slot if spec["type"] == "s" and not spec["layout"] else x.Slot(slot.source, None)
+        converted = {"s": slot.value, "r": x.Unknown(f"repr({slot.source})")}
+        yield x.Slot(slot.source, None if spec["layout"] else converted.get(spec["type"]))
     yield template[end:]
 
 

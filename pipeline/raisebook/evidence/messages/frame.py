@@ -20,10 +20,15 @@ class Frame:
     instance: Instance | None = None  # The exception being made, if this is one of its methods.
     outer: Frame | None = None  # Where a lambda was written.
     caller: Frame | None = None
+    extra_keywords: list[str] | None = None  # Those that `**kwargs` holds, if that is known.
 
     def is_within(self, module: Module, function: str) -> bool:
         here = self.module is module and self.function == function
         return here or (self.caller is not None and self.caller.is_within(module, function))
+
+    @property
+    def is_in_exception_class(self) -> bool:
+        return self.instance is not None or (self.caller is not None and self.caller.is_in_exception_class)
 
     def owner(self, argument: x.Argument) -> Frame:
         return self.outer if self.outer and argument.function != x.LAMBDA else self
@@ -48,13 +53,15 @@ class Bound(NamedTuple):
 @dataclass(eq=False, slots=True)
 class Instance:
     cls: Symbol
+    lineage: list[Symbol]  # The class and its bases, up to the first built-in one.
     attributes: dict[str, Bound] = field(default_factory=dict)
 
 
-def entered(module: Module, function: Function, call: x.Call, caller: Frame, has_self: bool = False) -> Frame:
-    """The callee's frame. `has_self` says that the call's own arguments start with the instance."""
+def entered(module: Module, function: Function, call: x.Call, caller: Frame) -> Frame:
+    """The callee's frame."""
+    call = unpacked(call, caller) if caller.instance else call
     parameters = function.parameters
-    if function.owner and not has_self and "staticmethod" not in function.decorators:
+    if function.owner and "staticmethod" not in function.decorators:
         parameters = parameters[1:]
     frame = Frame(module, function.name, caller=caller)
     arguments: dict[str, Bound] = {}
@@ -67,6 +74,7 @@ def entered(module: Module, function: Function, call: x.Call, caller: Frame, has
     arguments.update((p.name, Bound(slot, caller)) for p, slot in zip(positional, known, strict=False))
     arguments.update((name, Bound(slot, caller)) for name, slot in call.keywords.items())
     if len(known) == len(call.args):
+        frame.extra_keywords = [name for name in call.keywords if all(p.name != name for p in parameters)]
         for parameter in parameters:
             if parameter.kind == "*":
                 rest: list[x.Expr] = list(known[len(positional) :])
@@ -76,6 +84,30 @@ def entered(module: Module, function: Function, call: x.Call, caller: Frame, has
             elif parameter.name not in arguments and (default := _default(parameter)) is not None:
                 arguments[parameter.name] = Bound(x.Slot(parameter.name, default), Frame(module))
     return frame
+
+
+def unpacked(call: x.Call, frame: Frame) -> x.Call:
+    """The call with `*args` and `**kwargs` replaced by what the function that makes it was given."""
+    function = frame.module.outline.functions.get(frame.function)
+    if function is None or frame.arguments is None:
+        return call
+    starred = {p.kind + p.name: p for p in function.parameters if p.kind in ("*", "**")}
+    args: list[x.Slot] = []
+    keywords = dict(call.keywords)
+    for slot in call.args:
+        parameter = starred.get(slot.source)
+        given = frame.arguments.get(parameter.name) if parameter and parameter.kind == "*" else None
+        if given and isinstance(given.slot.value, x.Items):
+            for index, item in enumerate(given.slot.value.items):
+                assert isinstance(item, x.Slot)
+                name = f"{slot.source[1:]}[{index}]"
+                frame.arguments[name] = Bound(item, given.frame)
+                args.append(x.Slot(item.source, x.Argument(name, frame.function)))
+        elif parameter and parameter.kind == "**" and frame.extra_keywords is not None:
+            keywords |= {n: x.Slot(n, x.Argument(n, frame.function)) for n in frame.extra_keywords}
+        else:
+            args.append(slot)
+    return x.Call(call.source, call.callee, args, keywords)
 
 
 def _default(parameter: Parameter) -> x.Expr | None:

@@ -38,21 +38,28 @@ class Writer:
 
     def message(self, value: x.Expr, frame: Frame) -> list[Wording]:
         """The wordings of a whole message. Values are spelled out only where little else would be left."""
-        wordings = self._text(value, frame)
+        wordings = self._text(value, frame, printed=True)
         if any(wording.holes and len(wording.literal.strip()) < DISTINCTIVE for wording in wordings):
             self._eager = True
-            wordings = self._text(value, frame)
+            wordings = self._text(value, frame, printed=True)
             self._eager = False
         return [wording for wording in wordings if wording.pieces] or wordings
 
-    def _text(self, value: x.Expr, frame: Frame, listed: bool = False) -> list[Wording]:
-        """With `listed`, the value is a list that is being joined."""
+    def _text(
+        self, value: x.Expr, frame: Frame, listed: bool = False, printed: bool = False
+    ) -> list[Wording]:
+        """With `listed`, the value is a list that is being joined. With `printed`, `str` is applied to it."""
         if isinstance(value, str):
             return said(value)
         if self._depth > MAX_DEPTH:
             return said(Hole(source_of(value), frame, may_be_empty=True))
         self._depth += 1
-        ways = self.follower.ways(value, frame)
+        ways = [
+            way._replace(value=way.value.printed if printed else way.value.value)
+            if isinstance(way.value, x.EnumMember)
+            else way
+            for way in self.follower.ways(value, frame)
+        ]
         # Code tests a message for None before it raises it.
         ways = [way for way in ways if way.value != x.NONE or self._depth > 1] or ways
         wordings = [
@@ -100,11 +107,15 @@ class Writer:
         return said(Hole(value.source, frame, isinstance(value, x.Unknown) and value.may_be_empty))
 
     def _slot(self, slot: x.Slot, frame: Frame) -> list[Wording]:
-        if slot.value is None:
+        # A slot with a conversion has no value, but `Mode.FAST!r` can still be told.
+        value = self.follower.enum_text(slot.source, frame) if slot.value is None else slot.value
+        if value is None:
             return said(Hole(slot.source, frame))
-        wordings = self._text(slot.value, frame)
-        is_passed_on = isinstance(slot.value, x.Argument) and frame.passed(slot.value)
-        if len(wordings) == 1 and (is_passed_on or not wordings[0].holes):
+        wordings = self._text(value, frame, printed=True)
+        is_passed_on = isinstance(value, x.Argument) and frame.passed(value)
+        # What an exception's own class wraps is the message that the `raise` wrote, however short.
+        is_wrapped = frame.instance and any(hole.frame.instance is None for hole in wordings[0].holes)
+        if len(wordings) == 1 and (is_passed_on or is_wrapped or not wordings[0].holes):
             return wordings
         if any(wording.literal if self._eager else wording.is_sentence for wording in wordings):
             return wordings
