@@ -88,11 +88,11 @@ def _datasets(args: Namespace) -> tuple[Dataset, Dataset]:
 def _rendered(diff: Diff, args: Namespace) -> str:
     from raisebook.diff.markdown import COMMENT_LIMIT, as_markdown
     from raisebook.diff.saved import as_json
-    from raisebook.diff.text import Pen, as_text
+    from raisebook.diff.text import Styler, as_text
 
     if args.format == "json":
         return as_json(diff)
     if args.format == "markdown":
         return as_markdown(diff, None if args.full else COMMENT_LIMIT)
     on_terminal = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
-    return as_text(diff, Pen(colour=on_terminal if args.color == "auto" else args.color == "always"))
+    return as_text(diff, Styler(colour=on_terminal if args.color == "auto" else args.color == "always"))

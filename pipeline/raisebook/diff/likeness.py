@@ -11,9 +11,48 @@ from rapidfuzz.distance import Indel
 
 from raisebook.diff.errors import VALUE, Error, Site
 
-PAIRED = 1.0  # The least score at which two statements are one.
-_MERGED = 1.25  # The least at which a statement that has a partner takes another.
-_REWRITTEN = 0.55  # The least at which a common subject is enough, across functions.
+# The scale: a score of PAIRED makes two statements one. The weights were chosen by reading the pairs between
+# JAX's releases, so that a long, equal text is enough alone, and so is the same guard in the same function.
+PAIRED = 1.0
+_TEXT = 1.1
+_PLACE = 0.55  # Half of what is needed: a function has many checks.
+_GUARD = 0.5  # Likewise: `x is None` guards many errors.
+_SAME_BRANCH = 0.4  # Same function and guard: outranks a neighbour whose text is closer.
+_SUBSUMED = 0.25  # Checks folded into a helper lose their place and guard, and need this back.
+_OTHER_CLASS = 0.15  # Small, since `ValueError` often becomes `TypeError`.
+_UNRELATED_PLACE = 0.2  # Taken from different texts whose place is worth less than this.
+_BOTH_FUNCTIONS_LAST = 0.3  # Taken from different texts in two functions that both remain: likely a copy.
+_TIE_BREAK = 0.01  # Too small to outweigh any evidence.
+_MERGED = 1.25  # Sharing a partner that is already taken needs more than PAIRED.
+
+# Place, from 0 to 1. A function's name counts for more than its file, since files are split and moved.
+_MOVED_FUNCTION = 0.8
+_NAME_IN_FILE, _NAME_ELSEWHERE = 0.6, 0.4  # A method that went to another class, for example.
+_FILE_ONLY = 0.25
+_NEAR = 0.5  # Above this, two `<module>` statements in different files count as in one function.
+_CONTEXT = 1.4  # Sharing some 70% of the lines around is as good as being in the same function.
+_CONTEXT_BONUS = 0.15  # For the same file, and again if both functions exist on one side only: a rename.
+
+# Guards and texts, from 0 to 1. Similarities are squared, so that a few common words count for little.
+_NO_GUARD = 0.6  # Two unconditional statements agree, but on less than two equal guards do.
+_RENAMED_GUARD = 0.5  # `n < 0` and `size < 0`.
+_SHORT_TEXT, _TELLING_WORDS = 0.5, 6  # Fewer words count for less: many errors say "Not implemented".
+_NO_WORDS = 0.15  # Both have no message, or only values, which says little.
+_SAME_TITLE = 0.2  # With no message, the record's title names the class and the function.
+_SAME_VALUES = 0.25  # With only values, their expressions are all there is to compare.
+_SUBSUMED_WORDS = 5  # A shorter template, such as "Bad {x}", prints too many others.
+_SUBSUMED_SHARE = 2 / 3  # So does one that is mostly placeholder.
+
+# A rewritten message pairs on the subject words in common. The further it went, the more it needs.
+_WORDS_IN_PLACE, _EVIDENCE_IN_PLACE = 2, 0.36
+_WORDS_ELSEWHERE, _EVIDENCE_IN_FILE, _EVIDENCE_ELSEWHERE = 4, 0.55, 0.7
+_SCORE_ELSEWHERE = 0.55  # In another function, the other evidence must reach half of PAIRED too.
+_REWRITTEN_RANK = 0.05  # Orders such pairs, and keeps them below any with a clear score.
+
+_CONTEXT_REACH = 8  # Lines each way: a neighbouring check or two.
+_SHORTEST_LINE = 8  # Shorter lines, such as `else:` and `return`, are everywhere.
+_STEM = 5
+_LONGEST = 2000  # Characters of a message that are compared: the cost is quadratic.
 
 MODULE = "<module>"
 _WORD = re.compile(r"[^\W_]+")
@@ -27,8 +66,6 @@ FILLER = frozenset(
     )
     + re.findall(r"\w+", "on only or please self should support supported that the this to use was will with")
 )
-_REACH = 8
-_LONGEST = 2000  # Characters of a message that are compared: the cost is quadratic.
 
 
 class Features(NamedTuple):
@@ -48,7 +85,7 @@ class Features(NamedTuple):
 def features_of(error: Error, site: Site) -> Features:
     text = error.text
     guard = site.guards[-1][:_LONGEST] if site.guards else ""
-    above, below = error.lines_around(site, _REACH)
+    above, below = error.lines_around(site, _CONTEXT_REACH)
     lines = "\n".join(above + below[1:]).encode().translate(None, _LAYOUT).split()
     about = f"{error.message[:_LONGEST] if text else ''} {guard}".lower()
     return Features(
@@ -59,14 +96,14 @@ def features_of(error: Error, site: Site) -> Features:
         tuple(_CODE_WORD.findall(guard)),
         tuple(_CODE_WORD.findall(_VARIABLE.sub("_", guard))),
         site.function == MODULE and bool(_TABLE_KEY.match(guard)),
-        {line.decode() for line in lines if len(line) > 7},
+        {line.decode() for line in lines if len(line) >= _SHORTEST_LINE},
         {stem(word) for word in _WORD.findall(about) if word not in FILLER},
     )
 
 
 def stem(word: str) -> str:
     """`dimension` and `dimensions` both give `dimen`."""
-    return word.removesuffix("s")[:5]
+    return word.removesuffix("s")[:_STEM]
 
 
 class Occurrence:
@@ -99,53 +136,56 @@ class Occurrence:
 
 
 def likeness(old: Occurrence, new: Occurrence) -> float:
-    """The sum of the evidence. No weak sign reaches PAIRED alone."""
+    """The sum of the evidence from text, guard and place."""
     same_file = old.error.path == new.error.path
     same_function = same_file and old.site.function == new.site.function
-    if (old.in_table or new.in_table) and not _same_entry(old, new):
+    if (old.in_table or new.in_table) and not _same_table_key(old, new):
         return 0.0
     context = _overlap(old.context, new.context)
     renamed = same_file and not old.function_lasts and not new.function_lasts
-    place = max(_place(old, new), min(1.0, 1.4 * context + 0.15 * same_file + 0.15 * renamed))
-    score = 0.55 * place + 0.5 * _guard(old, new) + _text(old, new)
-    score += 0.4 * _same_branch(old, new)
-    score += 0.25 * (not same_function and _subsumed(old, new))
-    score -= 0.15 * (old.error_class != new.error_class)
+    place = max(_place(old, new), min(1.0, _CONTEXT * context + _CONTEXT_BONUS * (same_file + renamed)))
+    score = _PLACE * place + _GUARD * _guard(old, new) + _text(old, new)
+    score += _SAME_BRANCH * _same_branch(old, new)
+    score += _SUBSUMED * (not same_function and _subsumed(old, new))
+    score -= _OTHER_CLASS * (old.error_class != new.error_class)
     if not same_function and not (old.text and old.text == new.text):
-        score -= 0.2 * (place < 0.2)
+        score -= _UNRELATED_PLACE * (place < _UNRELATED_PLACE)
         if old.function_lasts and new.function_lasts:
-            return score - 0.3
+            return score - _BOTH_FUNCTIONS_LAST
     if score < PAIRED:
         return _rewritten(old, new, score, place, context)
     tie_break = (old.message == new.message) + (old.site.guards == new.site.guards) + context
-    return score + 0.01 * (tie_break + Indel.normalized_similarity(old.error.path, new.error.path))
+    return score + _TIE_BREAK * (tie_break + Indel.normalized_similarity(old.error.path, new.error.path))
 
 
 def merged(alone: Occurrence, taken: Occurrence, score: float) -> bool:
     """Whether two are one, though `taken` has a better partner."""
     if _same_branch(alone, taken) or _subsumed(alone, taken):
         return True
-    # A helper that came or went gathers checks. A like check in another function that stays is a copy.
+    # Several checks can be folded into a new helper, or inlined from an old one. But a similar check in
+    # another function that both versions have is a copy.
     gathers = not taken.function_lasts and (alone.error.path == taken.error.path or alone.name == taken.name)
     return score >= _MERGED and (gathers or alone.site.function == taken.site.function)
 
 
 def _rewritten(old: Occurrence, new: Occurrence, score: float, place: float, context: float) -> float:
-    """A message written anew still names the same things, between the same lines. 0 unless that convinces."""
-    if old.site.function == new.site.function and place > 0.5:
-        fewest, enough = 2 if old.words and new.words else 1, 0.36
-    elif score >= _REWRITTEN:
-        fewest, enough = 4, 0.55 if place >= 0.25 else 0.7
+    """A rewritten message still names the same things, between the same lines. 0 if these do not."""
+    if old.site.function == new.site.function and place > _NEAR:
+        fewest, enough = _WORDS_IN_PLACE if old.words and new.words else 1, _EVIDENCE_IN_PLACE
+    elif score >= _SCORE_ELSEWHERE:
+        fewest, enough = _WORDS_ELSEWHERE, _EVIDENCE_IN_FILE if place >= _FILE_ONLY else _EVIDENCE_ELSEWHERE
     else:
         return 0.0
     evidence = _overlap(old.subject, new.subject) + context / 2
     return (
-        PAIRED + 0.05 * evidence if evidence >= enough and len(old.subject & new.subject) >= fewest else 0.0
+        PAIRED + _REWRITTEN_RANK * evidence
+        if evidence >= enough and len(old.subject & new.subject) >= fewest
+        else 0.0
     )
 
 
-def _same_entry(old: Occurrence, new: Occurrence) -> bool:
-    """A table's entries read alike, so only its key identifies one."""
+def _same_table_key(old: Occurrence, new: Occurrence) -> bool:
+    """`pad was removed` and `tile was removed` read alike, so only the key tells them apart."""
     if old.in_table and new.in_table:
         return old.guard == new.guard and (old.error.path == new.error.path or old.text == new.text)
     entry, other = (old, new) if old.in_table else (new, old)
@@ -158,7 +198,7 @@ def _same_branch(old: Occurrence, new: Occurrence) -> bool:
 
 def _subsumed(old: Occurrence, new: Occurrence) -> bool:
     """Whether one template can print the other, as when a file's like checks are folded into a helper."""
-    if old.error.path != new.error.path or min(len(old.words), len(new.words)) < 5:
+    if old.error.path != new.error.path or min(len(old.words), len(new.words)) < _SUBSUMED_WORDS:
         return False
     one, other = old.text.rstrip("\\. "), new.text.rstrip("\\. ")
     return _prints(one, other) or _prints(other, one)
@@ -173,7 +213,7 @@ def _prints(general: str, specific: str) -> bool:
         if (at := specific.find(piece, at)) < 0:
             return False
         at += len(piece)
-    return specific.endswith(pieces[-1], at) and 3 * len(general) > 2 * len(specific)
+    return specific.endswith(pieces[-1], at) and len(general) > _SUBSUMED_SHARE * len(specific)
 
 
 def _text(old: Occurrence, new: Occurrence) -> float:
@@ -181,32 +221,35 @@ def _text(old: Occurrence, new: Occurrence) -> float:
         if old.text != new.text:
             return 0.0
         if not old.text:
-            return 0.15 + 0.2 * (old.message == new.message)
-        return 0.15 + 0.25 * Indel.normalized_similarity(old.message[:_LONGEST], new.message[:_LONGEST])
+            return _NO_WORDS + _SAME_TITLE * (old.message == new.message)
+        return _NO_WORDS + _SAME_VALUES * Indel.normalized_similarity(
+            old.message[:_LONGEST], new.message[:_LONGEST]
+        )
     shorter = min(len(old.words), len(new.words))
     common = Indel.similarity(old.words, new.words) / 2
     alike = common / (len(old.words) + len(new.words)) + common / shorter / 2  # An added sentence costs less.
-    spelt = 2 * Indel.normalized_similarity(old.spelling, new.spelling) - 1
-    telling = min(1.0, 0.5 + shorter / 12)  # Many unrelated errors say "Not implemented".
-    return 1.1 * telling * max(alike, spelt) ** 2
+    spelt = 2 * Indel.normalized_similarity(old.spelling, new.spelling) - 1  # Any two share half.
+    telling = min(1.0, _SHORT_TEXT + (1 - _SHORT_TEXT) * shorter / _TELLING_WORDS)
+    return _TEXT * telling * max(alike, spelt) ** 2
 
 
 def _guard(old: Occurrence, new: Occurrence) -> float:
     if old.guard == new.guard:
-        return 1.0 if old.guard else 0.6
+        return 1.0 if old.guard else _NO_GUARD
     similarity = Indel.normalized_similarity(old.guard, new.guard) ** 2
     renamed = len(old.guard) == len(new.guard) and old.guard_shape == new.guard_shape
-    return max(0.5, similarity) if renamed else similarity
+    return max(_RENAMED_GUARD, similarity) if renamed else similarity
 
 
 def _place(old: Occurrence, new: Occurrence) -> float:
     same_file = old.error.path == new.error.path
     if old.site.function == new.site.function and (same_file or old.name != MODULE):
-        return 1.0 if same_file else 0.8
+        return 1.0 if same_file else _MOVED_FUNCTION
     if old.name == new.name and not old.name.startswith(("__", "<")):
-        return 0.6 if same_file else 0.4
-    return 0.25 if same_file else 0.0
+        return _NAME_IN_FILE if same_file else _NAME_ELSEWHERE
+    return _FILE_ONLY if same_file else 0.0
 
 
 def _overlap(old: Set[Hashable], new: Set[Hashable]) -> float:
+    """Dice's coefficient, smoothed so that two sets of one item do not score 1."""
     return 2 * len(old & new) / (len(old) + len(new) + 2)

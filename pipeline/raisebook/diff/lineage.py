@@ -15,6 +15,8 @@ if TYPE_CHECKING:
 
 
 class Form(Struct, frozen=True, gc=False, array_like=True):
+    """An error as it was for a while: one id with one class."""
+
     id: str
     error_class: str | None
     message: str

@@ -14,7 +14,9 @@ from typing import NamedTuple
 from raisebook.diff.errors import Error, Site
 from raisebook.diff.likeness import PAIRED, Features, Occurrence, features_of, likeness, merged
 
-_CROWD = 100  # A clue that would propose more pairs than this tells nothing, and would cost too much.
+# A clue that would propose more pairs than this, such as the text "Not implemented", is ignored. That keeps
+# the cost linear, and true pairs nearly always share a rarer clue too.
+_MOST_PAIRS_A_CLUE = 100
 
 _Statement = tuple[str, int]
 Describe = Callable[[Error, Site], Features]
@@ -39,8 +41,8 @@ def pair(old: list[Error], new: list[Error], describe: Describe = features_of) -
     """Every id that both sides have is paired with itself. An error in no pair was removed or added."""
     old_by_id, new_by_id = ({error.id: error for error in side} for side in (old, new))
     settled = _settled(old_by_id, new_by_id)
-    before = _Side(old_by_id, new_by_id, settled, describe)
-    after = _Side(new_by_id, old_by_id, settled, describe)
+    before = _OneVersion(old_by_id, new_by_id, settled, describe)
+    after = _OneVersion(new_by_id, old_by_id, settled, describe)
     before.reopen(after)
     after.reopen(before)
     candidates = _candidates(before, after)
@@ -61,20 +63,22 @@ def pair(old: list[Error], new: list[Error], describe: Describe = features_of) -
 
 
 def _settled(old: dict[str, Error], new: dict[str, Error]) -> set[str]:
-    """Errors that stay in their functions, where no error comes or goes. Nearly all are such."""
+    """The ids that need no pairing: in the same functions as before, none of which gained or lost an id."""
     alone = [old.get(key) or new[key] for key in old.keys() ^ new.keys()]
-    stirred = {(site.path, site.function) for error in alone for site in error.sites if not site.passes_on}
+    changed_functions = {
+        (site.path, site.function) for error in alone for site in error.sites if not site.passes_on
+    }
     return {
         key
         for key, error in old.items()
         if key in new
         and (places := [(site.path, site.function) for site in error.sites])
         == [(site.path, site.function) for site in new[key].sites]
-        and stirred.isdisjoint(places)
+        and changed_functions.isdisjoint(places)
     }
 
 
-class _Side:
+class _OneVersion:
     """One version's errors, and which of their statements have found a partner."""
 
     def __init__(
@@ -104,8 +108,11 @@ class _Side:
             error, site, self._describe(error, site), (site.path, site.function) in self._lasting
         )
 
-    def reopen(self, other: _Side) -> None:
-        """Lets the other side's extra wording of an unchanged statement join the wording that both have."""
+    def reopen(self, other: _OneVersion) -> None:
+        """Offers already-paired statements as partners, where the other version has a new wording of one.
+
+        If a `raise` gains an optional hint, the wording with the hint is then paired with the old one.
+        """
         wanted = set().union(*other._became.values())
         opened = {(found.error.id, found.site) for found in self.open}
         for error in self._unsettled:
@@ -144,7 +151,7 @@ class _Side:
 
 
 def _distinct(error: Error) -> dict[Hashable, Site]:
-    """The error's own statements; of several alike, the first."""
+    """The error's own statements. Of several with the same function and guards, the first."""
     return {_identity(site): site for site in reversed(error.sites) if not site.passes_on}
 
 
@@ -156,7 +163,7 @@ def _statement(site: Site) -> _Statement:
     return site.path, site.line
 
 
-def _candidates(before: _Side, after: _Side) -> list[_Link]:
+def _candidates(before: _OneVersion, after: _OneVersion) -> list[_Link]:
     """Best first, in an order that does not depend on which side is which."""
     links = [
         _Link(score, old, new)
@@ -166,8 +173,8 @@ def _candidates(before: _Side, after: _Side) -> list[_Link]:
     return sorted(links, key=lambda link: (-round(link.score, 9), sorted([_rank(link.old), _rank(link.new)])))
 
 
-def _may_pair(old: str, new: str, before: _Side, after: _Side) -> bool:
-    """Two errors that both still exist did not become each other."""
+def _may_pair(old: str, new: str, before: _OneVersion, after: _OneVersion) -> bool:
+    """Two ids that are both in both versions did not become each other."""
     return old == new or old not in after.errors or new not in before.errors
 
 
@@ -185,5 +192,5 @@ def _sharing_a_clue(old: list[Occurrence], new: list[Occurrence]) -> Iterator[tu
         for key in occurrence.clues() & holders.keys():
             seekers[key].append(occurrence)
     for key, found in seekers.items():
-        if len(holders[key]) * len(found) <= _CROWD:
+        if len(holders[key]) * len(found) <= _MOST_PAIRS_A_CLUE:
             yield from product(holders[key], found)

@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
 )
 _WORD = re.compile(r"\b[^\W\d]\w*\b(?!['\"])")
 _TYPES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
-_WINDOW = 40
+_LINES_ABOVE = 40  # All that a record can quote.
 
 
 def same_conditions(old: Error, old_sites: Sequence[Site], new: Error, new_sites: Sequence[Site]) -> bool:
@@ -84,12 +84,12 @@ def _renames(old: Code, new: Code, old_names: Set[str], new_names: Set[str]) -> 
 
 
 def _hoists(value: Code, other_names: Set[str]) -> bool:
-    """Whether a placeholder is a variable that the other message lacks, and so may hold its expression."""
+    """Whether a placeholder is a new variable, as when `{x.shape}` becomes `{shape}`."""
     return len(value) == 1 and value[0].startswith(NAME) and value[0] not in other_names
 
 
 def _is_variable(token: str) -> bool:
-    """Another class or constant is another condition."""
+    """Not a type or a constant: `int` to `str`, or `LOW` to `HIGH`, is no rename."""
     name = token.removeprefix(NAME)
     return token.startswith(NAME) and name not in _TYPES and (len(name) == 1 or name == name.lower())
 
@@ -99,13 +99,13 @@ def _names(codes: Iterable[Code]) -> set[str]:
 
 
 def _names_above(error: Error, site: Site) -> set[str]:
-    above = _NOT_CODE.sub("", "\n".join(error.lines_around(site, _WINDOW)[0]))
+    above = _NOT_CODE.sub("", "\n".join(error.lines_around(site, _LINES_ABOVE)[0]))
     own = above.rpartition(f"def {site.function.rpartition('.')[2]}")[2]
     return {NAME + name for name in _VARIABLE.findall(own)}
 
 
 def _placeholders(error: Error) -> tuple[list[Code], list[tuple[str, str | None]]]:
-    """The expressions, and the conversion and format of each, less any variable in that."""
+    """Each placeholder's expression, then its conversion and format: `{a!r:>{w}}` has `r` and `>`."""
     parts = [found for value in error.values if (found := _PLACEHOLDER.fullmatch(value))]
     formats = [(part["conversion"] or ("r" if part["echo"] else "s"), part["spec"]) for part in parts]
     return [tokens(part["expression"]) for part in parts], formats

@@ -17,7 +17,7 @@ _SGR = {"title": "1", "quiet": "2", "old": "31", "new": "32", "old word": "31;7"
 _SIGNS = {"old": "-", "new": "+"}
 
 
-class Pen:
+class Styler:
     """Without colour, changed words are marked `[-old-]` and `[+new+]`."""
 
     def __init__(self, colour: bool) -> None:
@@ -51,57 +51,61 @@ class Pen:
         )
 
 
-def as_text(diff: Diff, pen: Pen) -> str:
+def as_text(diff: Diff, styler: Styler) -> str:
     old, new = diff["old"], diff["new"]
     title = f"{new['repo']} {old['version']} -> {new['version']}"
-    lines = _check(diff["check"], diff, title, pen) if diff["check"] else _changes(diff, title, pen)
+    lines = _check(diff["check"], diff, title, styler) if diff["check"] else _changes(diff, title, styler)
     return "\n".join(lines) + "\n"
 
 
-def _changes(diff: Diff, title: str, pen: Pen) -> Iterator[str]:
-    yield pen.write(f"{title}: {report.tally(diff)}", "title")
+def _changes(diff: Diff, title: str, styler: Styler) -> Iterator[str]:
+    yield styler.write(f"{title}: {report.tally(diff)}", "title")
     for heading, changes in report.sections(diff):
-        yield "\n" + pen.write(heading, "title")
+        yield "\n" + styler.write(heading, "title")
         for change in changes:
-            yield from _change(change, pen)
+            yield from _change(change, styler)
     if diff["equivalent"]:
-        yield "\n" + pen.write(f"Unchanged, under a new id ({len(diff['equivalent']):,})", "title")
+        yield "\n" + styler.write(f"Unchanged, under a new id ({len(diff['equivalent']):,})", "title")
         yield from (
-            pen.write(f"  {pair['oldId']} -> {pair['newId']}", "quiet") for pair in diff["equivalent"]
+            styler.write(f"  {pair['oldId']} -> {pair['newId']}", "quiet") for pair in diff["equivalent"]
         )
 
 
-def _change(change: Change, pen: Pen) -> Iterator[str]:
+def _change(change: Change, styler: Styler) -> Iterator[str]:
     sides = sides_of(change)
     places = " -> ".join(map(report.place, sides if "moved" in change["kinds"] else sides[-1:]))
     also = "".join(f", {report.in_words(kind)}" for kind in change["kinds"][1:])
-    yield visible(f"  {places} in {sides[-1]['function']}{also}  ") + pen.write(report.ids(change), "quiet")
+    yield visible(f"  {places} in {sides[-1]['function']}{also}  ") + styler.write(
+        report.ids(change), "quiet"
+    )
     if len(sides) == 1:
-        body = [pen.line("old" if change["old"] else "new", report.headline(sides[0]))]
+        body = [styler.line("old" if change["old"] else "new", report.headline(sides[0]))]
     elif {"reworded", "class-changed"}.isdisjoint(change["kinds"]):
         body = ["  " + visible(report.headline(sides[-1]))]
     else:
-        body = pen.compared(*map(report.headline, sides))
+        body = styler.compared(*map(report.headline, sides))
     if "condition-changed" in change["kinds"]:
-        body += pen.compared(*(f"when {condition}" for condition in report.changed_conditions(change)))
+        body += styler.compared(*(f"when {condition}" for condition in report.changed_conditions(change)))
     yield from (f"    {line}" for line in body)
 
 
-def _check(check: Check, diff: Diff, title: str, pen: Pen) -> Iterator[str]:
-    yield pen.write(f"{title}: upgrade check", "title")
+def _check(check: Check, diff: Diff, title: str, styler: Styler) -> Iterator[str]:
+    yield styler.write(f"{title}: upgrade check", "title")
     for broken in check["broken"]:
         verdict = "will break" if broken["certain"] else "may break"
-        yield "\n" + pen.write(
+        yield "\n" + styler.write(
             f"{broken['filePath']}:{broken['lineNumber']}: {broken['test']} {verdict}", "title"
         )
         yield visible(f"  expects  {broken['pattern']}")
         for change in broken["changes"]:
             old, new = change["old"], change["new"]
             if old:
-                yield pen.write(f"  was      {report.headline(old)}", "old")
+                yield styler.write(f"  was      {report.headline(old)}", "old")
             if new:
-                yield pen.write(f"  is now   {report.headline(new)}", "new")
+                yield styler.write(f"  is now   {report.headline(new)}", "new")
             else:
                 yield "  is now   removed"
-            yield pen.write(f"           {report.place(sides_of(change)[-1])}  {report.ids(change)}", "quiet")
+            yield styler.write(
+                f"           {report.place(sides_of(change)[-1])}  {report.ids(change)}", "quiet"
+            )
     yield "\n" + visible(report.check_tally(check, diff))

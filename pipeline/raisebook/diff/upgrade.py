@@ -21,10 +21,10 @@ if TYPE_CHECKING:
 _NOT_THE_PROJECTS = ("node_modules", "site-packages", "__pycache__")
 _MAY_EXPECT = re.compile(rb"aises|arns")
 _RAISE = re.compile(rb"\braise \w[^\n]*(?:\n\s*[rf]?[\"'][^\n]*)*")  # With the lines of text that follow.
-_TELLING = 16  # Fewer characters in common can be chance.
+_TELLING = 16  # Characters of fixed text. Fewer, such as "must be a", match unrelated errors by chance.
 
 
-class _Catalogue:
+class _ErrorIndex:
     def __init__(self, errors: list[Error]) -> None:
         self._errors = errors
         self._by_id = {error.id: error for error in errors}
@@ -43,7 +43,7 @@ class _Catalogue:
 
 
 def check(project: Path, old: list[Error], new: list[Error], changes: list[Change]) -> Check:
-    before, after = _Catalogue(old), _Catalogue(new)
+    before, after = _ErrorIndex(old), _ErrorIndex(new)
     changes_of = defaultdict(list)
     for change in changes:
         if not {"removed", "reworded", "class-changed"}.isdisjoint(change["kinds"]):
