@@ -16,9 +16,9 @@ def test_a_record_is_its_line_of_the_dataset_in_the_same_order(client, line_of):
 
 
 def test_evidence_has_the_verdict_and_the_history(client, line_of):
-    entry = client.get(f"api/evidence/{line_of(STACK)['record']['id']}").json()
-    assert entry["evidence"]["proof"]["message"] == RAISED
-    assert entry["history"]["firstSeen"] == "1.0.0"
+    details = client.get(f"api/evidence/{line_of(STACK)['record']['id']}").json()
+    assert details["evidence"]["proof"]["message"] == RAISED
+    assert details["history"]["firstSeen"] == "1.0.0"
 
 
 def test_search_is_the_lookup_with_a_link_to_each_page(client, out, server, path_of):

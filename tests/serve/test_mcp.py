@@ -3,15 +3,15 @@ import asyncio
 import pytest
 from mcp import Client, StdioServerParameters
 
-from raisebook.serve.tools import create_tools
-from raisebook.serve.watch import Watcher
+from raisebook.serve.mcp_server import create_mcp_server
+from raisebook.serve.watch import DatasetWatcher
 from tests.serve.sample import RAISED, STACK, TRACEBACK
 from tests.support import COMMAND, REPO, ROOT
 
 
 @pytest.fixture(scope="module")
 def call(out):
-    tools = create_tools(Watcher(None, out, None))
+    tools = create_mcp_server(DatasetWatcher(None, out, None))
 
     async def call(name, arguments):
         async with Client(tools) as client:
@@ -33,12 +33,12 @@ def test_from_a_traceback_to_a_proven_fix_over_stdio(out, line_of, tmp_path):
             (match,) = found.structured_content["matches"]
             return tools, match, (await client.call_tool("get_error", {"id": match["id"]})).structured_content
 
-    tools, match, entry = asyncio.run(converse())
+    tools, match, details = asyncio.run(converse())
     assert [tool.name for tool in tools] == ["search_error", "get_error", "list_repos", "diff_versions"]
     assert all(tool.annotations.read_only_hint and tool.output_schema for tool in tools)
     assert (match["verdict"], [value["value"] for value in match["values"]]) == ("passed", ["12", "34"])
-    assert entry["record"] == line_of(STACK)["record"]
-    proof = entry["evidence"]["proof"]
+    assert details["record"] == line_of(STACK)["record"]
+    proof = details["evidence"]["proof"]
     assert (proof["verdict"], proof["version"], proof["message"]) == ("passed", "1.1.0", RAISED)
 
 

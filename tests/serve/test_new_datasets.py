@@ -7,8 +7,8 @@ import pytest
 
 from raisebook.cli import main
 from raisebook.errors import RaisebookError
-from raisebook.serve.pages.site import Site
-from raisebook.serve.watch import Watcher
+from raisebook.serve.pages.website import Website
+from raisebook.serve.watch import DatasetWatcher
 from tests.serve.sample import LABEL, NEWER, TRACEBACK, serving
 from tests.support import REPO, build_dataset
 
@@ -41,11 +41,11 @@ def test_a_running_server_moves_to_a_new_build_with_no_failed_request(tmp_path):
 def test_a_damaged_or_missing_dataset_leaves_the_old_one_in_use(tmp_path, capsys):
     old, new = build_dataset(tmp_path), build_dataset(tmp_path, NEWER)
     served = shutil.copytree(old, tmp_path / "served")
-    watcher = Watcher(served, tmp_path / "unused", None)
+    watcher = DatasetWatcher(served, tmp_path / "unused", None)
 
     def commit():
-        assert watcher.shelf().search(TRACEBACK, None, 1)["matches"]
-        return watcher.shelf().repos()["repos"][0]["analyzedSha"]
+        assert watcher.registry().search(TRACEBACK, None, 1)["matches"]
+        return watcher.registry().repos()["repos"][0]["analyzedSha"]
 
     shutil.copy(new / "manifest.json", served)
     assert commit() == old.name
@@ -59,16 +59,16 @@ def test_a_damaged_or_missing_dataset_leaves_the_old_one_in_use(tmp_path, capsys
 def test_every_repository_is_shown_unless_one_is_named(tmp_path):
     build_dataset(tmp_path)
     out = tmp_path / "out"
-    every, one = Watcher(None, out, None), Watcher(None, out, REPO)
+    every, one = DatasetWatcher(None, out, None), DatasetWatcher(None, out, REPO)
     build_dataset(tmp_path, NEWER, repo="acme/fork")
-    shelf = every.shelf()
-    assert {match["repo"] for match in shelf.search(TRACEBACK, None, 5)["matches"]} == {REPO, "acme/fork"}
-    assert {match["repo"] for match in shelf.search(TRACEBACK, REPO, 5)["matches"]} == {REPO}
-    assert len(shelf.search(TRACEBACK, None, 1)["matches"]) == 1
-    assert Site(shelf).find("")().count(b"<h2>Browse") == 2
+    registry = every.registry()
+    assert {match["repo"] for match in registry.search(TRACEBACK, None, 5)["matches"]} == {REPO, "acme/fork"}
+    assert {match["repo"] for match in registry.search(TRACEBACK, REPO, 5)["matches"]} == {REPO}
+    assert len(registry.search(TRACEBACK, None, 1)["matches"]) == 1
+    assert Website(registry).find("")().count(b"<h2>Browse") == 2
     with pytest.raises(RaisebookError, match="name one of these"):
-        shelf.entry_at(None, "any")
-    assert one.shelf().search(LABEL, None, 5)["matches"] == []
+        registry.details_at(None, "any")
+    assert one.registry().search(LABEL, None, 5)["matches"] == []
 
 
 @pytest.mark.parametrize("command", ["serve", "site", "mcp"])

@@ -12,8 +12,8 @@ from raisebook.diff.compare import diff_folders
 from raisebook.diff.saved import save
 from raisebook.errors import RaisebookError
 from raisebook.serve import static
-from raisebook.serve.folder import LEDGER, SiteFolder
-from raisebook.serve.pages import book
+from raisebook.serve.pages import repo_pages
+from raisebook.serve.site_folder import CHECKSUMS, SiteFolder
 from tests.serve.sample import STACK
 from tests.support import REPO, contents_of, raisebook
 
@@ -42,7 +42,7 @@ def test_the_files_are_what_the_server_gives(site, client):
         for name, content in contents_of(site).items()
         if client.get(name.removesuffix("index.html")).content != content
     }
-    assert different == {"assets/lookup.js", "sitemap.xml", LEDGER}
+    assert different == {"assets/lookup.js", "sitemap.xml", CHECKSUMS}
 
 
 def test_every_link_works_under_a_sub_path_and_every_page_is_linked(site):
@@ -63,7 +63,7 @@ def test_the_sitemap_lists_every_page(site, path_of):
 
 
 def test_a_large_site_has_lists_and_sitemaps_in_parts_and_several_writers(out, site, tmp_path, monkeypatch):
-    monkeypatch.setattr(book, "ROWS_ON_A_PAGE", 2)
+    monkeypatch.setattr(repo_pages, "ROWS_ON_A_PAGE", 2)
     monkeypatch.setattr(static, "URLS_IN_A_SITEMAP", 10)
     monkeypatch.setattr(static, "FILES_IN_A_JOB", 10)
     assert write(out, tmp_path) == 0
@@ -133,7 +133,7 @@ def test_an_interrupted_run_is_picked_up(tmp_path):
     SiteFolder(tmp_path, ["a", "b"]).write("a", b"first")
     folder = SiteFolder(tmp_path, ["b"])
     folder.finish([folder.write("b", b"second")])
-    assert contents_of(tmp_path).keys() == {"b", LEDGER}
+    assert contents_of(tmp_path).keys() == {"b", CHECKSUMS}
 
 
 def test_nothing_outside_the_folder_is_touched(tmp_path):
@@ -142,7 +142,7 @@ def test_nothing_outside_the_folder_is_touched(tmp_path):
     inside.mkdir()
     (inside / "link").symlink_to(outside)
     names = ["../elsewhere/page", "link/page", str(outside / "page")]
-    (inside / LEDGER).write_text("\n".join(line.replace("page", name) for name in names))
+    (inside / CHECKSUMS).write_text("\n".join(line.replace("page", name) for name in names))
     SiteFolder(inside, []).finish([])
     assert (outside / "page").read_text() == "text"
     with pytest.raises(RaisebookError, match="link/new"):

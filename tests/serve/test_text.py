@@ -104,7 +104,7 @@ def test_a_window_that_starts_inside_a_docstring():
 def test_groups_have_paths_of_their_own_on_any_file_system():
     names = ["Device", "device", "..", "?", "a/b", "index.html"]
     evidence = {"provenance": "source", "nature": None}
-    entries = [{"record": {"errorClass": name}, "evidence": evidence} for name in names]
-    paths = {group.path for group in grouped(entries, FACETS[2], "by/").values()}
+    errors = [{"record": {"errorClass": name}, "evidence": evidence} for name in names]
+    paths = {group.path for group in grouped(errors, FACETS[2], "by/").values()}
     assert len(paths) == len(names)
     assert all(re.fullmatch(r"by/(?!index\.html/)[a-z0-9-][a-z0-9.-]*/", path) for path in paths)

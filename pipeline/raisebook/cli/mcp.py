@@ -9,8 +9,8 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
-    from raisebook.serve.tools import create_tools
-    from raisebook.serve.watch import Watcher
+    from raisebook.serve.mcp_server import create_mcp_server
+    from raisebook.serve.watch import DatasetWatcher
 
-    create_tools(Watcher(args.dataset, args.out, args.repo)).run()
+    create_mcp_server(DatasetWatcher(args.dataset, args.out, args.repo)).run()
     return EXIT_DONE

@@ -12,9 +12,9 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from raisebook.serve.server import Server
-    from raisebook.serve.watch import Watcher
+    from raisebook.serve.watch import DatasetWatcher
 
-    server = Server(Watcher(args.dataset, args.out, args.repo), args.host, args.port)
+    server = Server(DatasetWatcher(args.dataset, args.out, args.repo), args.host, args.port)
     print(server.url, flush=True)
     server.run()
     return EXIT_DONE

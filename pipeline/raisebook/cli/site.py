@@ -18,12 +18,12 @@ def configure(parser: ArgumentParser) -> None:
 
 def run(args: Namespace) -> int:
     from raisebook.serve.static import write_site
-    from raisebook.serve.watch import Watcher
+    from raisebook.serve.watch import DatasetWatcher
 
     target = args.to or args.out / ".site"
-    shelf = Watcher(args.dataset, args.out, args.repo).shelf()
-    pages = write_site(shelf, target, args.base_url or "/")
-    say(f"Wrote {pages:,} pages, which quote the source of {', '.join(v.repo for v in shelf.volumes)}.")
+    registry = DatasetWatcher(args.dataset, args.out, args.repo).registry()
+    pages = write_site(registry, target, args.base_url or "/")
+    say(f"Wrote {pages:,} pages, which quote the source of {', '.join(v.repo for v in registry.datasets)}.")
     if not args.base_url:
         say("The sitemap has paths only. Search engines need whole URLs: give --base-url when you publish.")
     print(target)

@@ -11,9 +11,9 @@ from pydantic import AliasChoices, BaseModel, Field
 from raisebook.dataset.record import RecordLine
 from raisebook.lookup import decode
 from raisebook.lookup.catalogue import DEFAULT_LIMIT
-from raisebook.serve.shapes import Entry, Failure, Found, Repos, record_line
-from raisebook.serve.shelf import MOST_MATCHES
-from raisebook.serve.watch import Watcher
+from raisebook.serve.registry import MOST_MATCHES
+from raisebook.serve.shapes import ErrorDetails, Failure, Repos, SearchResult, record_line
+from raisebook.serve.watch import DatasetWatcher
 
 
 class Search(BaseModel):
@@ -35,7 +35,7 @@ _SEARCH_BODY = {
 }
 
 
-def api_routes(watcher: Watcher) -> APIRouter:
+def api_routes(watcher: DatasetWatcher) -> APIRouter:
     api = APIRouter(
         prefix="/api",
         responses={"4XX": {"model": Failure, "description": "A bad request, or nothing by that name"}},
@@ -45,19 +45,21 @@ def api_routes(watcher: Watcher) -> APIRouter:
     @api.get("/errors/{id}", response_model=RecordLine)
     def get_error(id: str) -> Response:
         """One record, as a line of errors.jsonl has it."""
-        return json_response(record_line(watcher.shelf().entry(id)))
+        return json_response(record_line(watcher.registry().details(id)))
 
-    @api.get("/evidence/{id}", response_model=Entry)
+    @api.get("/evidence/{id}", response_model=ErrorDetails)
     def get_evidence(id: str) -> Response:
         """One record with its evidence, the verdict on its example, and its history."""
-        return json_response(watcher.shelf().entry(id))
+        return json_response(watcher.registry().details(id))
 
-    @api.get("/search", response_model=Found)
+    @api.get("/search", response_model=SearchResult)
     def search(request: Request, query: Annotated[Search, Query()]) -> Response:
         """The records that match a pasted error, best first."""
-        return json_response(watcher.shelf().search(query.q, query.repo, query.limit, str(request.base_url)))
+        return json_response(
+            watcher.registry().search(query.q, query.repo, query.limit, str(request.base_url))
+        )
 
-    @api.post("/search", response_model=Found, openapi_extra={"requestBody": _SEARCH_BODY})
+    @api.post("/search", response_model=SearchResult, openapi_extra={"requestBody": _SEARCH_BODY})
     async def search_long_text(request: Request) -> Response:
         """As GET, for long text. Send JSON, or the text itself with `repo` and `limit` in the URL."""
         body = await request.body()
@@ -66,7 +68,7 @@ def api_routes(watcher: Watcher) -> APIRouter:
     @api.get("/repos", response_model=Repos)
     def list_repos() -> Response:
         """The repositories that have a dataset."""
-        return json_response(watcher.shelf().repos())
+        return json_response(watcher.registry().repos())
 
     return api
 

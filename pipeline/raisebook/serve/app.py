@@ -15,17 +15,17 @@ from starlette.middleware.trustedhost import TrustedHostMiddleware
 
 from raisebook.errors import RaisebookError
 from raisebook.serve.api import api_routes, json_response
-from raisebook.serve.pages.site import Site, is_page
+from raisebook.serve.pages.website import Website, is_page
+from raisebook.serve.registry import NotFoundError
 from raisebook.serve.shapes import Failure
-from raisebook.serve.shelf import NotFoundError
-from raisebook.serve.watch import Watcher
+from raisebook.serve.watch import DatasetWatcher
 
 LARGEST_BODY = 16 * 2**20
 
 _REFUSALS = (RaisebookError, RequestValidationError, ValidationError, msgspec.DecodeError, HTTPException)
 
 
-def create_app(watcher: Watcher, allowed_hosts: Sequence[str]) -> FastAPI:
+def create_app(watcher: DatasetWatcher, allowed_hosts: Sequence[str]) -> FastAPI:
     app = FastAPI(
         title="raisebook",
         summary="Find the record for an error.",
@@ -38,11 +38,11 @@ def create_app(watcher: Watcher, allowed_hosts: Sequence[str]) -> FastAPI:
     )
     app.add_middleware(TrustedHostMiddleware, allowed_hosts=allowed_hosts)
     app.include_router(api_routes(watcher))
-    site_of = lru_cache(maxsize=1)(Site)
+    site_of = lru_cache(maxsize=1)(Website)
 
     @app.api_route("/{path:path}", methods=["GET", "HEAD"], include_in_schema=False)
     def page(path: str) -> Response:
-        site = site_of(watcher.shelf())
+        site = site_of(watcher.registry())
         if make := site.find(path):
             return Response(
                 make(), media_type="text/html" if is_page(path) else mimetypes.guess_type(path)[0]

@@ -8,13 +8,13 @@ import uvicorn
 
 from raisebook.errors import RaisebookError
 from raisebook.serve.app import create_app
-from raisebook.serve.watch import Watcher
+from raisebook.serve.watch import DatasetWatcher
 
 
 class Server:
     """Listens from the moment it is made, so `url` can be used before `run` has started."""
 
-    def __init__(self, watcher: Watcher, host: str, port: int) -> None:
+    def __init__(self, watcher: DatasetWatcher, host: str, port: int) -> None:
         name = f"[{host}]" if ":" in host else host
         try:
             family = socket.AF_INET6 if ":" in host else socket.AF_INET

@@ -8,23 +8,23 @@ from raisebook.dataset.record import RecordLine
 from raisebook.lookup.answer import EarlierWording, Match
 
 
-class Hit(Match):
+class SearchMatch(Match):
     """A record that matches, with the address of its page."""
 
     url: str
 
 
-class Found(TypedDict):
+class SearchResult(TypedDict):
     """Matches, best first. With none, `explanation` says why, and `owner` whose error it seems to be."""
 
-    matches: list[Hit]
+    matches: list[SearchMatch]
     owner: str | None
     removed: EarlierWording | None
     explanation: str | None
     datasetVersion: str
 
 
-class Entry(RecordLine):
+class ErrorDetails(RecordLine):
     """All that a dataset holds about one error."""
 
     evidence: Evidence
@@ -48,5 +48,5 @@ class Failure(TypedDict):
     error: str
 
 
-def record_line(entry: Entry) -> RecordLine:
-    return RecordLine(record=entry["record"], datasetVersion=entry["datasetVersion"])
+def record_line(details: ErrorDetails) -> RecordLine:
+    return RecordLine(record=details["record"], datasetVersion=details["datasetVersion"])

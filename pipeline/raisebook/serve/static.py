@@ -10,12 +10,12 @@ import msgspec
 from raisebook.errors import RaisebookError
 from raisebook.lookup.browser import search_script
 from raisebook.progress import progress
-from raisebook.serve.folder import SiteFolder
-from raisebook.serve.pages.book import Files
 from raisebook.serve.pages.render import render
-from raisebook.serve.pages.site import LOOKUP_SCRIPT, Site, is_page
+from raisebook.serve.pages.repo_pages import FileMakers
+from raisebook.serve.pages.website import LOOKUP_SCRIPT, Website, is_page
+from raisebook.serve.registry import DatasetRegistry
 from raisebook.serve.shapes import record_line
-from raisebook.serve.shelf import Shelf
+from raisebook.serve.site_folder import SiteFolder
 from raisebook.workers import forked_workers
 
 URLS_IN_A_SITEMAP = 50_000  # The protocol's limit.
@@ -23,12 +23,12 @@ FILES_IN_A_JOB = 200
 MOST_WORKERS = 8
 
 
-def write_site(shelf: Shelf, target: Path, base_url: str) -> int:
+def write_site(registry: DatasetRegistry, target: Path, base_url: str) -> int:
     """Gives the number of pages. `base_url` goes before each path in the sitemap."""
-    files = Site(shelf).files()
+    files = Website(registry).files()
     pages = list(filter(is_page, files))
-    files[LOOKUP_SCRIPT] = partial(_lookup_script, shelf)
-    files |= _api_files(shelf) | _sitemaps(pages, base_url)
+    files[LOOKUP_SCRIPT] = partial(_lookup_script, registry)
+    files |= _api_files(registry) | _sitemaps(pages, base_url)
     files = {path + "index.html" if is_page(path) else path: make for path, make in files.items()}
     folder = SiteFolder(target, files)
     lines = []
@@ -40,7 +40,7 @@ def write_site(shelf: Shelf, target: Path, base_url: str) -> int:
     return len(pages)
 
 
-def _write_all(folder: SiteFolder, files: Files) -> Iterator[list[str]]:
+def _write_all(folder: SiteFolder, files: FileMakers) -> Iterator[list[str]]:
     def write(names: list[str]) -> list[str]:
         return [folder.write(name, files[name]()) for name in names]
 
@@ -54,28 +54,28 @@ def _write_all(folder: SiteFolder, files: Files) -> Iterator[list[str]]:
         raise RaisebookError("a process that was writing pages was killed. Run the command again.") from None
 
 
-def _lookup_script(shelf: Shelf) -> bytes:
+def _lookup_script(registry: DatasetRegistry) -> bytes:
     scripts = (
-        f"{{\n{search_script(volume.catalogue)}\n}}\nraisebookLookups.push(raisebookLookup);\n"
-        for volume in shelf.volumes
+        f"{{\n{search_script(dataset.catalogue)}\n}}\nraisebookLookups.push(raisebookLookup);\n"
+        for dataset in registry.datasets
     )
     return f"globalThis.raisebookLookups = [];\n{''.join(scripts)}".encode()
 
 
-def _api_files(shelf: Shelf) -> Files:
-    answers: dict[str, object] = {"api/repos": shelf.repos()}
-    for volume in shelf.volumes:
-        answers |= {f"api/errors/{id}": record_line(entry) for id, entry in volume.by_id.items()}
+def _api_files(registry: DatasetRegistry) -> FileMakers:
+    answers: dict[str, object] = {"api/repos": registry.repos()}
+    for dataset in registry.datasets:
+        answers |= {f"api/errors/{id}": record_line(details) for id, details in dataset.by_id.items()}
     return {path: partial(msgspec.json.encode, answer) for path, answer in answers.items()}
 
 
-def _sitemaps(pages: list[str], base_url: str) -> Files:
+def _sitemaps(pages: list[str], base_url: str) -> FileMakers:
     def sitemap(outer: str, inner: str, paths: list[str]) -> partial[bytes]:
         return partial(render, "sitemap.xml", "", outer=outer, inner=inner, paths=paths, base_url=base_url)
 
     if len(pages) <= URLS_IN_A_SITEMAP:
         return {"sitemap.xml": sitemap("urlset", "url", pages)}
-    parts: Files = {
+    parts: FileMakers = {
         f"sitemap-{number}.xml": sitemap("urlset", "url", pages[start : start + URLS_IN_A_SITEMAP])
         for number, start in enumerate(range(0, len(pages), URLS_IN_A_SITEMAP), 1)
     }

@@ -8,23 +8,23 @@ from pathlib import Path
 from raisebook.dataset.locate import built_repos, locate
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
-from raisebook.serve.shelf import Shelf
-from raisebook.serve.volume import Volume
+from raisebook.serve.loaded_dataset import LoadedDataset
+from raisebook.serve.registry import DatasetRegistry
 
 Stamp = list[tuple[str, int, int, int]]
 
 
-class Watcher:
-    """Shows `dataset`, or the latest of `repo`, or else the latest of every repository under `out`."""
+class DatasetWatcher:
+    """Serves `folder`, or the latest of `repo`, or else the latest of every repository under `out`."""
 
-    def __init__(self, dataset: Path | None, out: Path, repo: str | None) -> None:
-        self._dataset, self._out, self._repo = dataset, out, repo
+    def __init__(self, folder: Path | None, out: Path, repo: str | None) -> None:
+        self._folder, self._out, self._repo = folder, out, repo
         self._lock = threading.Lock()
         self._stamps = self._look()
-        self._volumes = {folder: Volume(folder) for folder in self._stamps}
-        self._shelf = Shelf(self._volumes.values())
+        self._datasets = {folder: LoadedDataset(folder) for folder in self._stamps}
+        self._registry = DatasetRegistry(self._datasets.values())
 
-    def shelf(self) -> Shelf:
+    def registry(self) -> DatasetRegistry:
         """The first caller to notice a new dataset loads it. Meanwhile the others get the old one."""
         if self._lock.acquire(blocking=False):
             try:
@@ -32,28 +32,28 @@ class Watcher:
                     self._refresh()
             finally:
                 self._lock.release()
-        return self._shelf
+        return self._registry
 
     def _refresh(self) -> None:
         stamps = self._look()
         if stamps == self._stamps:
             return
-        volumes = {volume.repo: (folder, volume) for folder, volume in self._volumes.items()}
+        datasets = {dataset.repo: (folder, dataset) for folder, dataset in self._datasets.items()}
         for folder, stamp in stamps.items():
             if stamp == self._stamps.get(folder):
                 continue
             try:
-                volume = Volume(folder)
+                dataset = LoadedDataset(folder)
             except (RaisebookError, OSError) as error:
                 say(f"raisebook: not switching to a new dataset: {error}")
             else:
-                volumes[volume.repo] = folder, volume
-        self._stamps, self._volumes = stamps, dict(volumes.values())
-        self._shelf = Shelf(self._volumes.values())
+                datasets[dataset.repo] = folder, dataset
+        self._stamps, self._datasets = stamps, dict(datasets.values())
+        self._registry = DatasetRegistry(self._datasets.values())
 
     def _look(self) -> dict[Path, Stamp]:
-        if self._dataset or self._repo or not (repos := built_repos(self._out)):
-            folders = [locate(self._dataset, self._out, self._repo)]
+        if self._folder or self._repo or not (repos := built_repos(self._out)):
+            folders = [locate(self._folder, self._out, self._repo)]
         else:
             folders = [locate(None, self._out, repo) for repo in repos]
         return {folder: _stamp(folder) for folder in folders}

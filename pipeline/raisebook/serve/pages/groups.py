@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 from raisebook.dataset.modules import module_name
-from raisebook.serve.shapes import Entry
+from raisebook.serve.shapes import ErrorDetails
 
-SMALLEST_NAMESPACE = 8
+SMALLEST_NAMESPACE = 8  # Names that a package needs for a heading of its own.
 
 
 @dataclass(frozen=True)
@@ -18,7 +18,7 @@ class Facet:
     noun: str
     plural: str
     description: str
-    names: Callable[[Entry], Iterable[str | None]]
+    names: Callable[[ErrorDetails], Iterable[str | None]]
     is_dotted: bool = False
 
 
@@ -26,11 +26,11 @@ class Facet:
 class Group:
     name: str
     path: str
-    entries: list[Entry]
+    errors: list[ErrorDetails]
 
 
-def module_of(entry: Entry) -> str:
-    return module_name(entry["record"]["filePath"])
+def module_of(details: ErrorDetails) -> str:
+    return module_name(details["record"]["filePath"])
 
 
 FAMILY = Facet(
@@ -38,7 +38,7 @@ FAMILY = Facet(
     "family",
     "families",
     "Errors that have the same kind of cause.",
-    lambda entry: [entry["record"]["backgroundTag"]],
+    lambda details: [details["record"]["backgroundTag"]],
 )
 FACETS = (
     Facet(
@@ -46,7 +46,7 @@ FACETS = (
         "API",
         "APIs",
         "The public functions and classes from which each error is reached.",
-        lambda entry: (api["name"] for api in entry["evidence"]["publicApis"]),
+        lambda details: (api["name"] for api in details["evidence"]["publicApis"]),
         is_dotted=True,
     ),
     Facet(
@@ -54,7 +54,7 @@ FACETS = (
         "module",
         "modules",
         "Where in the source each error is written.",
-        lambda entry: [module_of(entry)],
+        lambda details: [module_of(details)],
         is_dotted=True,
     ),
     Facet(
@@ -62,19 +62,19 @@ FACETS = (
         "class",
         "classes",
         "The exception or warning class that is raised.",
-        lambda entry: [entry["record"]["errorClass"]],
+        lambda details: [details["record"]["errorClass"]],
     ),
     FAMILY,
 )
 
 
-def grouped(entries: Iterable[Entry], facet: Facet, folder: str) -> dict[str, Group]:
+def grouped(errors: Iterable[ErrorDetails], facet: Facet, folder: str) -> dict[str, Group]:
     """A facet's groups, in alphabetical order."""
-    members: dict[str, list[Entry]] = defaultdict(list)
-    for entry in sorted(entries, key=_rank):
-        for name in set(facet.names(entry)):
+    members: dict[str, list[ErrorDetails]] = defaultdict(list)
+    for details in sorted(errors, key=_rank):
+        for name in set(facet.names(details)):
             if name:
-                members[name].append(entry)
+                members[name].append(details)
     # Lower case only: on some file systems `Device` and `device` are one folder.
     slugs = {name: re.sub(r"[^a-z0-9_.]+", "-", name.lower())[:100].strip(".-") for name in members}
     uses = Counter(slugs.values())
@@ -101,6 +101,6 @@ def by_namespace(groups: Iterable[Group]) -> dict[str, list[Group]]:
     return dict(sorted(namespaces.items(), key=lambda item: -len(item[1])))
 
 
-def _rank(entry: Entry) -> tuple[bool, bool]:
+def _rank(details: ErrorDetails) -> tuple[bool, bool]:
     """Notes first and internal checks last: the order in which a user is likely to want them."""
-    return entry["evidence"]["provenance"] != "note", entry["evidence"]["nature"] == "internal"
+    return details["evidence"]["provenance"] != "note", details["evidence"]["nature"] == "internal"

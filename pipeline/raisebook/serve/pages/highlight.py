@@ -73,7 +73,8 @@ def window(source: str, first_line: int, marked_line: int) -> Markup:
     """Numbered lines, with the whole statement at `marked_line` marked."""
     lines = source.split("\n")
     start = marked_line - first_line
-    # The statement is not in a string, so a quote that seems open there really closed one above the window.
+    # The statement cannot be inside a string. If it seems to be, the window began inside a docstring, and its
+    # closing quotes were read as opening ones. So lex again, starting inside that string.
     above = list(_lex(lines[:start]))
     lexed = list(_lex(lines, above[-1].open_string[-3:] if above else ""))
     end, depth = start, 0

@@ -7,8 +7,8 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from raisebook.diff.compare import sides_of
 from raisebook.diff.words import word_diff
+from raisebook.serve.loaded_dataset import page_path
 from raisebook.serve.pages import groups, highlight, text
-from raisebook.serve.volume import page_path
 
 ASSETS = files(__package__) / "assets"
 

@@ -15,9 +15,9 @@ from raisebook.diff.kinds import Kind
 from raisebook.diff.shapes import Diff
 from raisebook.errors import RaisebookError
 from raisebook.lookup.catalogue import DEFAULT_LIMIT
-from raisebook.serve.shapes import Entry, Found, Repos
-from raisebook.serve.shelf import MOST_MATCHES, Shelf
-from raisebook.serve.watch import Watcher
+from raisebook.serve.registry import MOST_MATCHES, DatasetRegistry
+from raisebook.serve.shapes import ErrorDetails, Repos, SearchResult
+from raisebook.serve.watch import DatasetWatcher
 
 INSTRUCTIONS = (
     "A catalogue of the errors that a Python library can raise, made from its source. Give search_error the "
@@ -35,16 +35,16 @@ class DiffPart(Diff):
     more: int
 
 
-def create_tools(watcher: Watcher) -> MCPServer:
+def create_mcp_server(watcher: DatasetWatcher) -> MCPServer:
     server = MCPServer(
         "raisebook", instructions=INSTRUCTIONS, version=version("raisebook"), log_level="WARNING"
     )
     tool = server.tool(annotations=ToolAnnotations(read_only_hint=True, open_world_hint=False))
 
     @contextmanager
-    def latest() -> Iterator[Shelf]:
+    def latest() -> Iterator[DatasetRegistry]:
         try:
-            yield watcher.shelf()
+            yield watcher.registry()
         except RaisebookError as error:  # The SDK hides the text of any other exception.
             raise ToolError(str(error)) from None
 
@@ -53,30 +53,30 @@ def create_tools(watcher: Watcher) -> MCPServer:
         message: Annotated[str, Field(description="A message, a traceback or a log, as it was printed.")],
         repo: RepoName = None,
         limit: Annotated[int, Field(ge=1, le=MOST_MATCHES)] = DEFAULT_LIMIT,
-    ) -> Found:
+    ) -> SearchResult:
         """Find the records for an error, best first, with the values in its message. With no match, the
         error is not the library's, and `owner` may say whose it is. `verdict` is `passed` where the record's
         failing example and its fix were both run and behaved as described."""
-        with latest() as shelf:
-            return shelf.search(message, repo, limit)
+        with latest() as registry:
+            return registry.search(message, repo, limit)
 
     @tool
-    def get_error(id: str | None = None, repo: RepoName = None, slug: str | None = None) -> Entry:
+    def get_error(id: str | None = None, repo: RepoName = None, slug: str | None = None) -> ErrorDetails:
         """Read one error, by `id` or by `repo` and `slug`: its meaning, fixes, source, condition, public
         APIs, tests and history. `evidence.provenance` says who wrote the text, and `evidence.proof` what
         happened when its example was run."""
-        with latest() as shelf:
+        with latest() as registry:
             if id:
-                return shelf.entry(id)
+                return registry.details(id)
             if slug:
-                return shelf.entry_at(repo, slug)
+                return registry.details_at(repo, slug)
             raise RaisebookError("give an id, or a repo and a slug")
 
     @tool
     def list_repos() -> Repos:
         """List the catalogued repositories, each with its release, commit and number of errors."""
-        with latest() as shelf:
-            return shelf.repos()
+        with latest() as registry:
+            return registry.repos()
 
     @tool
     def diff_versions(
@@ -91,8 +91,8 @@ def create_tools(watcher: Watcher) -> MCPServer:
     ) -> DiffPart:
         """List the errors that were added, removed, reworded or moved, or whose class or condition changed,
         between two versions that are already built."""
-        with latest() as shelf:
-            whole = shelf.volume(repo).changes.between(old, new)
+        with latest() as registry:
+            whole = registry.dataset(repo).changes.between(old, new)
         diff = filtered(whole, [path] if path else [], [kind] if kind else [], [api] if api else [])
         rest = diff["changes"][offset:]
         return {**diff, "changes": rest[:limit], "equivalent": [], "more": len(rest[limit:])}

@@ -8,30 +8,30 @@ from raisebook.dataset.versions import version_of
 from raisebook.lookup import Catalogue
 from raisebook.profiles import profile_for
 from raisebook.serve.changes import Changes
-from raisebook.serve.shapes import Entry, Repo
+from raisebook.serve.shapes import ErrorDetails, Repo
 
 
-class Volume:
+class LoadedDataset:
     def __init__(self, folder: Path) -> None:
-        dataset = Dataset(folder)
-        self.manifest = dataset.manifest
+        files = Dataset(folder)
+        self.manifest = files.manifest
         self.repo = self.manifest["repo"]
         self.version = self.manifest["datasetVersion"]
         self.label = version_of(self.manifest).label
         self.title = profile_for(self.repo).title
-        self.catalogue = Catalogue(dataset.folder)
-        self.changes = Changes(out_of(dataset.folder), self.repo, dataset.manifest["scope"])
-        histories = {history["id"]: history for history in dataset.history()}
+        self.catalogue = Catalogue(files.folder)
+        self.changes = Changes(out_of(files.folder), self.repo, self.manifest["scope"])
+        histories = {history["id"]: history for history in files.history()}
         self.by_id = {
-            record["id"]: Entry(
+            record["id"]: ErrorDetails(
                 record=record,
                 datasetVersion=self.version,
                 evidence=evidence,
                 history=histories.get(record["id"]),
             )
-            for record, evidence in zip(dataset.records(), dataset.evidence(), strict=True)
+            for record, evidence in zip(files.records(), files.evidence(), strict=True)
         }
-        self.by_slug = {entry["record"]["slug"]: entry for entry in self.by_id.values()}
+        self.by_slug = {details["record"]["slug"]: details for details in self.by_id.values()}
 
     def summary(self) -> Repo:
         return Repo(

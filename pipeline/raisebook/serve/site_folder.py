@@ -1,7 +1,7 @@
 """Writes files into a folder that may also hold the user's own, and never changes one of those.
 
-A ledger in the folder has a line for each file, with its checksum, added before the file is written. Only
-a file that is still as the ledger describes it is replaced or deleted, even after an interrupted run.
+`.raisebook-site` lists each file with its checksum, added before the file is written. Only a file that still
+has its listed checksum is replaced or deleted, even after an interrupted run.
 """
 
 import hashlib
@@ -12,15 +12,17 @@ from pathlib import Path
 
 from raisebook.errors import RaisebookError
 
-LEDGER = ".raisebook-site"
+CHECKSUMS = ".raisebook-site"
 
 
 class SiteFolder:
     def __init__(self, root: Path, names: Collection[str]) -> None:
         """Refuses, with nothing written, if any of `names` would replace a file of the user's."""
         self._root = root.resolve()
-        self._ledger = self._root / LEDGER
-        lines = set(self._ledger.read_text("utf-8", "replace").splitlines() if self._ledger.exists() else ())
+        self._checksums = self._root / CHECKSUMS
+        lines = set(
+            self._checksums.read_text("utf-8", "replace").splitlines() if self._checksums.exists() else ()
+        )
         recorded = {line.partition(" ")[2] for line in lines}
         self._ours = {name: line for name in recorded if (line := self._line_on_disk(name)) in lines}
         self._stale = self._ours.keys() - set(names)
@@ -36,8 +38,8 @@ class SiteFolder:
         """Gives the file's line for `finish`. Several processes may write at once."""
         line = _line(name, content)
         if line != self._ours.get(name):
-            with self._ledger.open("ab", buffering=0) as ledger:
-                ledger.write(f"\n{line}\n".encode())
+            with self._checksums.open("ab", buffering=0) as checksums:
+                checksums.write(f"\n{line}\n".encode())
             file = self._root / name
             file.parent.mkdir(parents=True, exist_ok=True)
             _replace(file, content, self._root)
@@ -48,7 +50,7 @@ class SiteFolder:
             (self._root / name).unlink()
             with suppress(OSError):  # Stops at the first folder that still holds something.
                 os.removedirs((self._root / name).parent)
-        _replace(self._ledger, "\n".join(sorted(lines)).encode(), self._root)
+        _replace(self._checksums, "\n".join(sorted(lines)).encode(), self._root)
 
     def _line_on_disk(self, name: str) -> str:
         file = self._root / name
@@ -65,6 +67,6 @@ def _line(name: str, content: bytes) -> str:
 
 
 def _replace(file: Path, content: bytes, scratch: Path) -> None:
-    draft = scratch / f"{LEDGER}.{os.getpid()}"
+    draft = scratch / f"{CHECKSUMS}.{os.getpid()}"
     draft.write_bytes(content)
     draft.replace(file)

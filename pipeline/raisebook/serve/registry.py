@@ -1,0 +1,61 @@
+"""The datasets being served, one for each repository, and the queries that the API and MCP share."""
+
+from collections.abc import Iterable
+
+from raisebook.errors import RaisebookError
+from raisebook.serve.loaded_dataset import LoadedDataset, page_path
+from raisebook.serve.shapes import ErrorDetails, Repos, SearchMatch, SearchResult
+
+MOST_MATCHES = 100
+
+
+class NotFoundError(RaisebookError):
+    """No such record or repository."""
+
+
+class DatasetRegistry:
+    def __init__(self, datasets: Iterable[LoadedDataset]) -> None:
+        self.datasets = list(datasets)
+        self.version = max(dataset.version for dataset in self.datasets)
+
+    def dataset(self, repo: str | None) -> LoadedDataset:
+        """A repository's dataset. If there is only one, `repo` can be None."""
+        for dataset in self.datasets:
+            if dataset.repo.lower() == repo.lower() if repo else len(self.datasets) == 1:
+                return dataset
+        repos = ", ".join(dataset.repo for dataset in self.datasets)
+        if repo:
+            raise NotFoundError(f"there is no dataset of {repo}, only of {repos}")
+        raise RaisebookError(f"name one of these as the repo: {repos}")
+
+    def search(self, text: str, repo: str | None, limit: int, root_url: str = "/") -> SearchResult:
+        datasets = [self.dataset(repo)] if repo else self.datasets
+        answers = [dataset.catalogue.lookup(text, limit) for dataset in datasets]
+        hits = [
+            SearchMatch(**match, url=root_url + page_path(match["repo"], match["slug"]))
+            for answer in answers
+            for match in answer["matches"]
+        ]
+        most_informative = max(answers, key=lambda answer: (bool(answer["matches"]), bool(answer["removed"])))
+        return SearchResult(
+            matches=sorted(hits, key=lambda hit: -hit["score"])[:limit],
+            owner=most_informative["owner"],
+            removed=most_informative["removed"],
+            explanation=most_informative["explanation"],
+            datasetVersion=max(dataset.version for dataset in datasets),
+        )
+
+    def details(self, record_id: str) -> ErrorDetails:
+        for dataset in self.datasets:
+            if details := dataset.by_id.get(record_id):
+                return details
+        raise NotFoundError(f"no error has the id {record_id}")
+
+    def details_at(self, repo: str | None, slug: str) -> ErrorDetails:
+        dataset = self.dataset(repo)
+        if details := dataset.by_slug.get(slug):
+            return details
+        raise NotFoundError(f"no error of {dataset.repo} has the slug {slug}")
+
+    def repos(self) -> Repos:
+        return Repos(repos=[dataset.summary() for dataset in self.datasets], datasetVersion=self.version)
