@@ -3,7 +3,6 @@
 import re
 import textwrap
 from collections.abc import Iterable
-from functools import lru_cache
 
 from markupsafe import Markup, escape
 
@@ -28,7 +27,6 @@ def template(message: str) -> Markup:
     return Markup(_PLACEHOLDER.sub(r"<var>\g<0></var>", str(escape(message))))
 
 
-@lru_cache(maxsize=20_000)  # A title is on every list and related page that its error is on.
 def title(message: str, width: int = TITLE_WIDTH) -> str:
     """The start of a message, on one line. It ends at a sentence if it can, and never inside a word."""
     line = _PLACEHOLDER.sub(_abbreviated, " ".join(message.split()))
