@@ -91,6 +91,7 @@ def test_nearest_first_with_signature_and_path(catalogue):
         "signature": "(x, *, axis=0)",
         "callPath": ["lib._core.near", "lib._core._check"],
         "under": None,
+        "isGuess": False,
     }
     assert far["callPath"] == ["lib._core.far", "lib._core._step", "lib._core._check"]
 
@@ -188,3 +189,29 @@ def test_cycles_end_and_lists_stay_short(catalogue):
     callers = "".join(f"def api{n}(): _ping()\n" for n in range(40))
     source = CHECK + "def _ping(): _pong()\ndef _pong(): _ping(); _check(1)\n" + callers
     assert len(names(catalogue(source, " ".join(f"api{n}" for n in range(40)))["boom"])) == 5
+
+
+@pytest.mark.parametrize(
+    ("source", "is_guess"),
+    [
+        ("def run(x): _check(x)", False),
+        ("class _Job:\n    def go_on(self): _check(1)\ndef run(job): job.go_on()", True),
+        ("def _a(): _check(1)\ndef _b(): _check(1)\ndef run(x): _check(x)", True),
+    ],
+)
+def test_an_inferred_step_or_other_callers_make_a_guess(catalogue, source, is_guess):
+    [api] = catalogue(CHECK + source, "run")["boom"].evidence["publicApis"]
+    assert api["isGuess"] is is_guess
+
+
+def test_a_rule_that_the_profile_declares_is_no_guess(catalogue):
+    apis = catalogue(OPERATIONS, "wave slope", idioms=IDIOMS)["no slope"].evidence["publicApis"]
+    assert [api["isGuess"] for api in apis] == [False, False]
+
+
+def test_one_backend_does_not_reach_the_code_of_another(catalogue):
+    files = {
+        f"lib/{name}.py": "from lib import _core\ndef load(x): _core._check(x)" for name in ("fast", "slow")
+    }
+    idioms = Idioms(backends=(("lib.fast.", "lib._core."), ("lib.slow.",)))
+    assert names(catalogue(CHECK, files=files, idioms=idioms)["boom"]) == ["lib.fast.load"]

@@ -1,6 +1,6 @@
 """One line of evidence.jsonl, and of skipped.jsonl."""
 
-from typing import Literal
+from typing import Literal, NotRequired
 
 from pydantic import with_config
 from typing_extensions import TypedDict
@@ -45,6 +45,7 @@ class PublicApi(TypedDict):
     signature: str | None  # From the opening parenthesis on.
     callPath: list[str]  # Qualified names, from the API's definition to the function that raises.
     under: str | None  # The API under which the call must run to get there, such as a transformation.
+    isGuess: NotRequired[bool | None]  # It is one of many callers, or a step of the path is inferred.
 
 
 class UpstreamTest(TypedDict):
@@ -62,7 +63,7 @@ class Upstream(TypedDict):
     functionDoc: str | None  # The first paragraph of the raising function's docstring.
     comment: str | None  # The comment next to the statement.
     links: list[str]
-    advice: list[str]  # The message's sentences that say what to do.
+    advice: list[str]  # The message, from where it starts to say what to do.
 
 
 class SourceEvidence(TypedDict):

@@ -28,7 +28,7 @@ def document(
 ) -> Documented:
     """Call this outside any transaction: each reply is committed as it arrives."""
     entries = [
-        Entry(finding, derive(finding, profile), {"provenance": "source", "author": None, "rejected": []})
+        Entry(finding, derive(finding), {"provenance": "source", "author": None, "rejected": []})
         for finding in findings.errors
     ]
     documented = Documented(entries)

@@ -23,14 +23,19 @@ MAX_OPTIONS = 8
 _LINK = re.compile(r"https?://[^\s<>\"'`{}]*[^\s<>\"'`{}.,;:)\]]")
 _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)\s+(?=[A-Z`(*])|\n\s*\n|;\s+(?=[a-z]+ )"
+    r"|(?<=[a-z]\.)(?=[A-Z][a-z]+ )"  # Two literals joined without a space.
 )
+_ADVICE_CLAUSE = re.compile(r"(?:deprecated|supported),\s+(?=use |please )")
 _ADVICE = re.compile(
-    r"(?i)(?:(?:please|instead|alternatively|otherwise),? |(?:to|if|for) [^,]{1,200}, ){0,3}"
+    r"(?i)(?-i:To) \w|(?:(?:please|instead|alternatively|otherwise|that is|need to),? "
+    r"|(?:to|if|for|instead of) [^,]{1,200}, ){0,3}"
     r"(?:use|try|consider|set|pass|call|specify|provide|install|upgrade|update|make sure|ensure|check|convert"
     r"|cast|wrap|remove|replace|add|enable|disable|switch|run|avoid|import|apply|file|open|report|revise"
+    r"|create"
     r"|did you|perhaps|maybe|this might be fixed|you (?:can|may|might|should|must|need|could))"
     r"(?=[ :,])(?! of\b| is\b| failed| must\b| cannot\b)"
 )
+_TRAILING_VALUES = re.compile(r"(?<=[.?!])(?:\s*\{[^{}]*\}|\s+(?:Got|Received)\b[^\n]*)+$")
 _CONNECTIVE = re.compile(r"[()]|\s*\b(?:not|and|or)\b\s*")
 _PRAGMA = re.compile(r"(?:type|pyrefly|pytype|pylint|pragma|noqa|fmt|ruff)\b|TODO|[-=#* ]*$")
 _DOCSTRING = re.compile(r'''(?s)(:\s*\n)[ \t]*r?("""|\'\'\').*?\2[ \t]*\n''')
@@ -60,7 +65,8 @@ def _meaning(hole: Hole) -> str | None:
     if described := _described(expression, locals_, hole.frame.module):
         return described
     used = dict.fromkeys(name.partition(".")[0] for name in names_in(expression))
-    origins = [f"`{name}`, {_origin(locals_[name], hole.frame.module)}" for name in used if name in locals_]
+    assigned = [locals_[name] for name in used if name in locals_ and locals_[name].source]
+    origins = [f"`{local.name}`, {_origin(local, hole.frame.module)}" for local in assigned]
     return "computed from " + ", and ".join(origins[:2]) if origins else None
 
 
@@ -110,14 +116,14 @@ def _parameter_doc(doc: str, name: str) -> str | None:
             break
         lines.append(line)
     sentence = _SENTENCE_END.split(" ".join(" ".join(lines).split()), maxsplit=1)[0].rstrip(".")
-    return _plain(sentence) if 0 < len(sentence) <= 160 else None
+    return plain_markup(sentence) if 0 < len(sentence) <= 160 else None
 
 
-def first_paragraph(doc: str) -> str:
-    return _plain(" ".join(doc.split("\n\n")[0].split()))
+def _first_paragraph(doc: str) -> str:
+    return plain_markup(" ".join(doc.split("\n\n")[0].split()))
 
 
-def _plain(rst: str) -> str:
+def plain_markup(rst: str) -> str:
     """A docstring's inline markup as plain code spans."""
     return re.sub(r"(?::\w+)+:`[~!]?([^`<]*?)(?: ?<[^`]*>)?`|``(.+?)``", lambda m: f"`{m[1] or m[2]}`", rst)
 
@@ -181,17 +187,25 @@ def upstream(occurrence: Occurrence, library: Library) -> Upstream:
     module, statement = occurrence.places[0]
     function = module.outline.functions.get(statement.function)
     template = occurrence.wording.template
-    first, *rest = (" ".join(sentence.split()) for sentence in _SENTENCE_END.split(template))
-    # An opening sentence that starts like advice, such as "Check failed", mostly states the fault.
-    sentences = [first, *rest] if first.startswith(("Please ", "Use ")) else rest
     links = [link[0] for link in _LINK.finditer(template) if not template.startswith("{", link.end())]
     return {
         "classDoc": _class_doc(occurrence.cls, library),
-        "functionDoc": first_paragraph(function.doc) if function and function.doc else None,
+        "functionDoc": _first_paragraph(function.doc) if function and function.doc else None,
         "comment": _comment(module.lines, statement.line),
         "links": links,
-        "advice": list(filter(_ADVICE.match, sentences)),
+        "advice": _advice(template),
     }
+
+
+def _advice(template: str) -> list[str]:
+    """From the first sentence that advises to the end, as what follows may be its code or its condition."""
+    starts = sorted(end.end() for rule in (_SENTENCE_END, _ADVICE_CLAUSE) for end in rule.finditer(template))
+    # An opening sentence that starts like advice, such as "Check failed", mostly states the fault.
+    if template.startswith(("Please ", "Use ")):
+        starts.insert(0, 0)
+    passages = (template[start:].strip() for start in starts)
+    advice = next((passage for passage in passages if _ADVICE.match(passage.replace("\n", " "))), None)
+    return [_TRAILING_VALUES.sub("", advice)] if advice else []
 
 
 def _class_doc(cls: Symbol | None, library: Library) -> str | None:
@@ -209,7 +223,7 @@ def _comment(lines: list[str], line: int) -> str | None:
     ):
         index -= 1
     words: list[str] = []
-    while index >= 0 and lines[index].lstrip().startswith("#") and len(words) < 8:
+    while index >= 0 and lines[index].lstrip().startswith("#"):
         words.insert(0, lines[index].strip().lstrip("# "))
         index -= 1
     return " ".join(words) if words and not _PRAGMA.match(words[0]) else None

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from raisebook.evidence.finding import Findings, Problem
 from raisebook.evidence.library import Library
 from raisebook.evidence.messages.occurrences import occurrences
+from raisebook.evidence.nature import withdraw_unsupported_misuse
 from raisebook.evidence.reach import add_public_apis, routes_to_statements
 from raisebook.evidence.records import findings
 from raisebook.evidence.related import add_related
@@ -36,6 +37,7 @@ def gather(extracted: Extracted, profile: Profile) -> Findings:
     add_public_apis(errors, library, routes)
     add_tests(errors, {path: facts.expectations for path, facts in extracted.tests.items()})
     add_tags(errors, profile)
+    withdraw_unsupported_misuse(errors)
     add_related(errors)
 
     reasons = [(module.path, statement.line, reason) for (module, statement), reason in raised.skipped]

@@ -1,4 +1,4 @@
-"""Whose doing an error is, where its class and words say so."""
+"""Whether an error is misuse, a limitation, an internal fault, the environment's or a deprecation."""
 
 from __future__ import annotations
 
@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import Kind, Nature
+    from raisebook.evidence.finding import Finding
 
 _DEPRECATION = re.compile(r"deprecated|(?:was|were|been) removed|no longer (?:supported|accept|available)")
 _INTERNAL = re.compile(
@@ -16,12 +17,12 @@ _INTERNAL = re.compile(
 )
 _ENVIRONMENT = re.compile(
     r"not installed|pip install|please install|(?:unable|failed) to (?:initialize|load|import)|no visible"
-    r"|(?:requires?|needs?) [\w. ]{0,30}to be installed|(?:is|are) (?:too old|installed)"
+    r"|(?:requires?|needs?) [\w.`' -]{0,30}to be installed|(?:is|are) (?:too old|installed)"
     r"|(?:upgrade|update) (?:your )?\w*lib|environment variable .{0,40}(?:not set|not found|missing)"
 )
 _LIMITATION = re.compile(
     r"not (?:yet |currently )?implemented|unimplemented|not (?:\w+ )?yet|(?:ed|support) yet|feature request"
-    r"|unsupported|not (?:\w+ )?support|only (?:\w+ )?(?:implemented|support)|does not work"
+    r"|unsupported(?! operand)|not (?:\w+ )?support|only (?:\w+ )?(?:implemented|support)|does not work"
 )
 _REPORT = re.compile(r"(?:file|open|report) (?:a|an|this)(?: \w+)? (?:bug|issue)|please report")
 _MISUSE_CLASSES = {"ValueError", "TypeError", "LookupError", "AttributeError", "OverflowError", "NameError"}
@@ -29,7 +30,7 @@ _MISUSE = re.compile(r"\b(?:must be|can only|invalid|already)\b")
 
 
 def nature(kind: Kind, classes: list[str], literal: str) -> Nature | None:
-    """`classes` is the class and its bases."""
+    """What the class, its bases and the wording suggest."""
     words = literal.lower()
     if kind == "deprecation" or "DeprecationWarning" in classes or _DEPRECATION.search(words):
         return "deprecation"
@@ -44,3 +45,27 @@ def nature(kind: Kind, classes: list[str], literal: str) -> Nature | None:
     if kind == "warning" or _REPORT.search(words):
         return None
     return "misuse" if _MISUSE_CLASSES.intersection(classes) or _MISUSE.search(words) else None
+
+
+def reconsider_assertion(error: Finding) -> None:
+    """`assert n > 0` in a public function may check the caller, and does if `n` is an argument."""
+    evidence = error.evidence
+    if evidence["nature"] == "internal" and not _INTERNAL.search(error.message.lower()):
+        if error.argument_checks:
+            evidence["nature"] = "misuse"
+        elif any(len(api["callPath"]) == 1 for api in evidence["publicApis"]):
+            evidence["nature"] = None
+
+
+def withdraw_unsupported_misuse(errors: list[Finding]) -> None:
+    """A `ValueError` deep in the library may be the library's own fault, so its class is not enough.
+
+    Call this after tagging: `shape-mismatch` describes the message, whoever is at fault.
+    """
+    for error in errors:
+        evidence = error.evidence
+        is_reached = any(not api.get("isGuess") for api in evidence["publicApis"])
+        advice = " ".join(evidence["upstream"]["advice"])
+        is_callers_fault = error.argument_checks or advice or (evidence["tests"] and is_reached)
+        if evidence["nature"] == "misuse" and not is_callers_fault:
+            evidence["nature"] = None

@@ -21,6 +21,8 @@ class Idioms:
     # Prefixes of public names: those most used, in order, and those meant for extending the library.
     popular: tuple[tuple[str, ...], ...] = ()
     low_level: tuple[str, ...] = ()
+    # For each backend, the prefixes of its public names and of its modules.
+    backends: tuple[tuple[str, ...], ...] = ()
 
 
 @dataclass(frozen=True)

@@ -27,7 +27,7 @@ _KINDS = {"isinstance": "an instance of", "issubclass": "a subclass of", "issubd
 
 class Reading(NamedTuple):
     holds: str
-    fails: str | None  # None for a loop or a handler, which has no opposite to aim for.
+    fails: str | None  # None for a loop or a handler, which cannot be negated.
 
 
 def code(source: str) -> str:
@@ -70,24 +70,24 @@ def _joined(clauses: list[str], conjunction: str) -> str:
     if len(clauses) < 2:
         return "".join(clauses)
     clauses = _folded(clauses, conjunction)
-    is_compound = any(" and " in words or " or " in words for words in map(_prose, clauses))
+    is_compound = any(" and " in words or " or " in words for words in map(_outside_code, clauses))
     return f"; {conjunction} ".join(clauses) if is_compound else listed(clauses, conjunction)
 
 
 def _folded(clauses: list[str], conjunction: str) -> list[str]:
-    """Neighbours about one subject as one clause: `x` is not `1` or `2`."""
+    """Joins adjacent clauses about one subject: `x` is not `1` or `2`."""
     folded = []
     for start, group in groupby(
         clauses, key=lambda clause: match[1] if (match := _STATEMENT.match(clause)) else clause
     ):
         same = list(group)
-        if start != same[0] and (" not " in _prose(start)) == (conjunction == "and"):
+        if start != same[0] and (" not " in _outside_code(start)) == (conjunction == "and"):
             same = [start + listed([clause.removeprefix(start) for clause in same], "or")]
         folded += same
     return folded
 
 
-def _prose(clause: str) -> str:
+def _outside_code(clause: str) -> str:
     return "`".join(clause.split("`")[::2])
 
 
@@ -129,7 +129,7 @@ class _Reader:
                 ast.Name("any" | "all" as name),
                 [ast.GeneratorExp(test, [ast.comprehension(item, items, [])])],
             ):
-                some = "some" if (name == "any") == truth else "every"
+                some = "some" if (name == "any") == truth else "each"
                 each = f"{some} {self.code(item)} in {self.code(items)}"
                 return f"{self.words(test, truth, nested=True)} for {each}"
             case ast.BinOp(left, ast.Mod(), right):
@@ -138,10 +138,17 @@ class _Reader:
                 ast.BinOp(op=ast.Mod()) as left, [ast.Eq() | ast.NotEq() as op], [ast.Constant(0)]
             ):
                 return self.words(left, truth == isinstance(op, ast.NotEq))
-            case ast.Compare(left, [op], [right]) if relation := _RELATIONS[type(op)][not truth]:
+            case ast.Compare(
+                ast.Call(ast.Name("len")) | ast.Attribute(attr="ndim") as count,
+                [ast.LtE() | ast.GtE() as op],
+                [right],
+            ) if not truth:
+                relation = "greater" if isinstance(op, ast.LtE) else "less"
+                return f"{self.code(count)} is {relation} than {self.code(right)}"
+            case ast.Compare(left, [op], [right]) if phrase := _RELATIONS[type(op)][not truth]:
                 if isinstance(right, ast.Constant):
-                    relation = {"equals": "is", "differs from": "is not"}.get(relation, relation)
-                return f"{self.code(left)} {relation} {self.code(right)}"
+                    phrase = {"equals": "is", "differs from": "is not"}.get(phrase, phrase)
+                return f"{self.code(left)} {phrase} {self.code(right)}"
             case ast.Call(ast.Name(name) | ast.Attribute(attr=name), [subject, kind]) if name in _KINDS:
                 return f"{self.code(subject)} is {'' if truth else 'not '}{_KINDS[name]} {self.code(kind)}"
             case ast.Call(ast.Name("callable"), [subject]):

@@ -7,12 +7,15 @@ from typing import TYPE_CHECKING
 
 from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, is_public
+from raisebook.evidence.nature import reconsider_assertion
 from raisebook.evidence.reach.apis import public_apis
+from raisebook.evidence.reach.arguments import ArgumentTracer
 from raisebook.evidence.reach.calls import link_calls
 from raisebook.evidence.reach.graph import Graph
 from raisebook.evidence.reach.registrations import link_registrations
 from raisebook.evidence.reach.search import MAX_APIS, Route, Routes
 from raisebook.profiles import Profile
+from raisebook.profiles.conventions import Idioms
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import PublicApi
@@ -31,10 +34,20 @@ def routes_to_statements(library: Library, profile: Profile) -> dict[str, list[R
     routes = Routes(graph, public_apis(graph, profile.idioms))
     modules = library.modules.values()
     nodes = {f"{module.name}.{one.function}" for module in modules for one in module.facts.statements}
-    return {node: list(routes.to(node)) for node in nodes}
+    return {
+        node: [route for route in routes.to(node) if _is_on_one_backend(route, profile.idioms)]
+        for node in nodes
+    }
+
+
+def _is_on_one_backend(route: Route, idioms: Idioms) -> bool:
+    """Two backends' `load` may run one operation, but neither reaches the other's rule for it."""
+    ends = route.api.name, route.path[-1]
+    return sum(any(end.startswith(prefixes) for end in ends) for prefixes in idioms.backends) < 2
 
 
 def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, list[Route]]) -> None:
+    tracer = ArgumentTracer(library)
     for error in errors:
         found = [route for node in _raising_nodes(error, library) for route in routes.get(node, ())]
         error.evidence["publicApis"] = _module_attributes(error, library) or [
@@ -43,9 +56,26 @@ def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, l
                 "signature": route.api.signature(library),
                 "callPath": route.path,
                 "under": None if route.is_transformation else route.under,
+                "isGuess": _is_guess(route, found),
             }
             for route in _shortlist(found)
         ]
+        error.argument_checks = list(tracer.checks(error))
+        reconsider_assertion(error)
+
+
+def _is_guess(route: Route, routes: list[Route]) -> bool:
+    """Hundreds of APIs make a `ShapedArray`, so that `while_loop` is among the nearest says nothing."""
+    if route.is_inferred or not route.is_shared:
+        return route.is_inferred
+    if route.is_transformation:  # Whichever operation it was, it ran under this.
+        return any(other.under != route.under for other in routes)
+    is_own_code = f"{route.path[-1]}.".startswith(f"{route.path[0]}.")
+    return not is_own_code and not _has_same_name(route)
+
+
+def _has_same_name(route: Route) -> bool:
+    return f"_{route.api.name.rpartition('.')[2]}_" in f"_{route.path[-1].rpartition('.')[2]}_"
 
 
 def _module_attributes(error: Finding, library: Library) -> list[PublicApi]:
@@ -57,7 +87,10 @@ def _module_attributes(error: Finding, library: Library) -> list[PublicApi]:
         if is_public(module := library.by_path[site["filePath"]].name)
         for lookup in filter(None, map(_LOOKUP.fullmatch, site["trigger"]))
     ]
-    return [{"name": name, "signature": None, "callPath": [name], "under": None} for name in names[:MAX_APIS]]
+    return [
+        {"name": name, "signature": None, "callPath": [name], "under": None, "isGuess": False}
+        for name in names[:MAX_APIS]
+    ]
 
 
 def _raising_nodes(error: Finding, library: Library) -> tuple[str, ...]:
@@ -93,6 +126,5 @@ def _shortlist(routes: list[Route]) -> list[Route]:
 
 def _distance(route: Route) -> float:
     """`lax.pad` ranks before `jax.grad` for its own rule, and more so if the rule is called `_pad_jvp`."""
-    name = route.api.name.rpartition(".")[2]
-    has_same_name = f"_{name}_" in f"_{route.path[-1].rpartition('.')[2]}_"
-    return route.cost + _TRANSFORMATION_PENALTY * route.is_transformation - _SAME_NAME_BONUS * has_same_name
+    penalty = _TRANSFORMATION_PENALTY * route.is_transformation
+    return route.cost + penalty - _SAME_NAME_BONUS * _has_same_name(route)

@@ -20,6 +20,7 @@ class Graph:
         self.library = library
         self.edges: dict[str, dict[str, int]] = defaultdict(dict)
         self.under: dict[tuple[str, str], str] = {}  # Steps that are taken only under some public API.
+        self.registered: set[tuple[str, str]] = set()  # Indirect steps that the profile declares.
         self.operations: set[str] = set()  # Variables that are run through a method, not called.
         self.tables: set[str] = set()  # Variables in which rules are registered.
         self.inner: dict[str, list[Symbol]] = {}  # The methods of each class, the closures of each function.
@@ -33,6 +34,9 @@ class Graph:
         targets = self.edges[source]
         if cost <= targets.get(target, cost):
             targets[target] = cost
+
+    def is_inferred(self, source: str, target: str) -> bool:
+        return self.edges[source][target] >= GUESS and (source, target) not in self.registered
 
     def uses(self, symbol: Symbol) -> Uses:
         return self.library.modules[symbol.module].facts.references.uses.get(symbol.name) or Uses([], [])

@@ -16,6 +16,7 @@ def link_registrations(graph: Graph, idioms: Idioms) -> None:
         if symbol and api:
             for code in graph.inner.get(symbol.dotted, []) if symbol.kind == "class" else [symbol]:
                 graph.link(api.dotted, code.dotted, GUESS)
+                graph.registered.add((api.dotted, code.dotted))
     linker = _RuleLinker(graph, idioms.registries)
     for module in graph.library.modules.values():
         for registration in module.facts.references.registrations:
@@ -65,6 +66,7 @@ class _RuleLinker:
                 if rule not in self.graph.edges[applier.dotted]:
                     self.graph.under[applier.dotted, rule] = under
                 self.graph.link(applier.dotted, rule, GUESS)
+                self.graph.registered |= {(applier.dotted, rule), (operation, rule)}
             self.graph.link(operation, rule, GUESS if under else CALL)
 
     def _tables(self, registry: Symbol, depth: int) -> Iterator[str]:

@@ -13,6 +13,7 @@ from raisebook.evidence.reach.graph import RESULT_OF, Graph
 MAX_APIS = 5
 _SLACK = 2  # How much farther than the nearest API another may be.
 _MAX_COST = 12
+_UNLISTED_CALLERS = 1  # Of one function on a path. Of 0, 1, 2 and 4, this agreed best with real frames.
 _CLOSED = -1
 _WRAPPED_WITHIN = 3
 
@@ -25,6 +26,8 @@ class Route(NamedTuple):
     api: Api
     under: str | None
     path: list[str]
+    is_inferred: bool  # Some step is, such as a method that was matched by its name alone.
+    is_shared: bool  # The search met its limit of APIs, or the path has several other callers.
 
     @property
     def is_transformation(self) -> bool:
@@ -37,21 +40,46 @@ class Routes:
 
     def __init__(self, graph: Graph, apis: list[Api]) -> None:
         self._apis = apis
+        self._graph = graph
         self._api_at = {api.symbol.dotted: api for api in reversed(apis) if not api.rank_penalty}
         self._nearest: dict[str, dict[int, _Step]] = defaultdict(dict)
         self._wrappers: dict[str, dict[int, _Step]] = defaultdict(dict)
+        self._callers: dict[str, set[str]] = defaultdict(set)
+        for caller, targets in graph.edges.items():
+            for target in targets.keys() - graph.operations:
+                self._callers[target].add(caller)
         self._search(graph)
 
     def to(self, node: str) -> Iterator[Route]:
-        for step in self._nearest.get(node, {}).values():
+        nearest = self._nearest.get(node, {})
+        paths = [_path(step) for step in nearest.values()]
+        listed = set().union(*paths)
+        for step, path in zip(nearest.values(), paths, strict=True):
             rank, _, cost, under, _ = step
-            yield from self._with_wrappers(Route(cost, self._apis[rank], under, _path(step)), depth=2)
+            is_shared = len(nearest) == MAX_APIS or any(
+                len(self._callers[function] - listed) > _UNLISTED_CALLERS for function in path[1:]
+            )
+            route = Route(cost, self._apis[rank], under, path, self._is_inferred(step), is_shared)
+            yield from self._with_wrappers(route, depth=2)
+
+    def _is_inferred(self, step: _Step) -> bool:
+        while before := step[4]:
+            if self._graph.is_inferred(before[1], step[1]):
+                return True
+            step = before
+        # `@precision("high")` looks like a registration, but `precision` does not call what it decorates.
+        return step[1] in self._graph.tables
 
     def _with_wrappers(self, route: Route, depth: int) -> Iterator[Route]:
         yield route
         if depth and not route.is_transformation:
             for rank, step in self._wrappers.get(route.path[0], {}).items():
-                outer = Route(route.cost + 1, self._apis[rank], route.under, _path(step) + route.path)
+                outer = route._replace(
+                    cost=route.cost + 1,
+                    api=self._apis[rank],
+                    path=_path(step) + route.path,
+                    is_inferred=route.is_inferred or self._is_inferred(step),
+                )
                 yield from self._with_wrappers(outer, depth - 1)
 
     def _search(self, graph: Graph) -> None:

@@ -73,4 +73,9 @@ IDIOMS = Idioms(
         "jax.lib.",
         "jax.tools.",
     ),
+    backends=(
+        ("jax.experimental.pallas.tpu.", "jax.experimental.pallas.tpu_sc.", "jax._src.pallas.mosaic."),
+        ("jax.experimental.pallas.mosaic_gpu.", "jax._src.pallas.mosaic_gpu."),
+        ("jax.experimental.pallas.triton.", "jax._src.pallas.triton."),
+    ),
 )
