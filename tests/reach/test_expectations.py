@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from raisebook.evidence.expected_text import TemplateIndex, fit
 from raisebook.extract.expectations import expectations
-from raisebook.extract.regex_literals import wordings
+from raisebook.extract.regex_literals import literal_runs
 
 
 def read(source):
@@ -135,7 +135,7 @@ def test_a_broken_test_does_not_hide_the_others(pieces):
     ],
 )
 def test_fit(pattern, text, fits):
-    assert bool(fit(wordings(pattern), template(text))) == fits
+    assert bool(fit(literal_runs(pattern), template(text))) == fits
 
 
 WORDS = st.lists(st.text("abcdefg(.)", min_size=3, max_size=6), min_size=3, max_size=5).map(" ".join)
@@ -143,11 +143,13 @@ WORDS = st.lists(st.text("abcdefg(.)", min_size=3, max_size=6), min_size=3, max_
 
 @given(st.lists(WORDS, min_size=1, max_size=4), st.text("XYZ", min_size=1, max_size=3))
 def test_a_whole_message_accounts_for_all_of_its_template(literals, value):
-    expected = wordings(re.escape(value.join(literals)))
+    expected = literal_runs(re.escape(value.join(literals)))
     assert fit(expected, template("{}".join(literals))) == sum(map(len, literals))
 
 
 def test_the_index_ranks_by_shared_text():
     texts = ["unrelated words", "cannot stack grids{}", "cannot stack grids of {} and {} rows"]
-    matches = TemplateIndex([template(text) for text in texts]).matches(wordings("cannot stack grids of 2"))
+    matches = TemplateIndex([template(text) for text in texts]).matches(
+        literal_runs("cannot stack grids of 2")
+    )
     assert matches == [(2, 22), (1, 18)]

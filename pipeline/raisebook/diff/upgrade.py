@@ -32,14 +32,14 @@ class _ErrorIndex:
 
     def best(self, expected: Expectation) -> tuple[list[Error], int]:
         """Of the errors that the test would catch, those that fit its pattern best, and how well."""
-        matches = ((self._errors[at], size) for at, size in self._index.matches(expected.wordings))
+        matches = ((self._errors[at], size) for at, size in self._index.matches(expected.literal_runs))
         caught = [(error, size) for error, size in matches if _catches(expected, error)]
         best = caught[0][1] if caught else 0
         return [error for error, size in caught if size == best], best
 
     def fit(self, expected: Expectation, key: str | None) -> int:
         error = self._by_id.get(key or "")
-        return fit(expected.wordings, error.pattern) if error and _catches(expected, error) else 0
+        return fit(expected.literal_runs, error.pattern) if error and _catches(expected, error) else 0
 
 
 def check(project: Path, old: list[Error], new: list[Error], changes: list[Change]) -> Check:
@@ -85,7 +85,7 @@ def _broken(path: Path, expected: Expectation, changes: list[Change], certain: b
 
 def _spelt_in(source: bytes, expected: Expectation) -> bool:
     return any(
-        all(run.encode(errors="replace") in source for run in wording) for wording in expected.wordings
+        all(run.encode(errors="replace") in source for run in wording) for wording in expected.literal_runs
     )
 
 

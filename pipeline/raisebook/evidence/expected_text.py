@@ -10,24 +10,37 @@ from collections.abc import Iterator, Sequence
 from itertools import chain, islice, pairwise
 from typing import NamedTuple
 
-from raisebook.extract.regex_literals import Wording
+from raisebook.extract.regex_literals import LiteralRuns
 
 _VALUE = re.compile(r"\(\.[+*]\?\)")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 _WORD = re.compile(r"\w+")
 
-_CONVINCING = 25  # Shared characters that convince, however much else the test spells out.
-_FEWEST = 7
-_CANDIDATES = 32  # Templates aligned with one wording.
+_CHANCE = 6  # Characters that unrelated messages often share, such as " must ".
+_ONE_WORD = _CHANCE + 1  # The least shared text that counts.
+_TWO_WORDS = 2 * _ONE_WORD
+_PHRASE = 25  # About four words, which unrelated messages seldom share.
+# A fit convinces if it passes any row: the shared characters, and their least share of the test's text and
+# of the template's. The rest of a test's text may be values, so more shared text needs a smaller share.
+_CONVINCING = (
+    (_ONE_WORD, 0.6, 0),
+    (_TWO_WORDS, 0.4, 0),
+    (_PHRASE, 0.3, 0),
+    (_PHRASE, 0, 0.5),
+)
+_MOST_OF_TEMPLATE = 0.8  # Convinces for a short template too, if that much of it is `_TWO_WORDS`.
+
+# These bound the work for one test. None is meant to decide a match.
+_MAX_ALIGNED = 32  # Templates aligned with one pattern: those that share the most words with it,
+_MIN_VOTES = 0.6  # and at least this share of the words that the best one shares.
 _COMMON = 400  # A word or pair in more templates than this tells none of them apart.
-_PIECES = 40  # Literal pieces read of either side.
-_SHARED_TEXTS = 120
-_PLACES = 10  # Of one piece in another.
-_SCRAP = 6  # Shorter text is shared by chance.
+_MAX_PIECES = 40  # Literal pieces read of either side.
+_MAX_SHARED_TEXTS = 120  # Chaining them takes quadratic time.
+_MAX_OCCURRENCES = 10  # Of one piece in another.
 
 
 class _Shared(NamedTuple):
-    """Text found both in one run of the test's wording and in one literal of the template."""
+    """Text found both in one run of the test's pattern and in one literal of the template."""
 
     run: int
     run_start: int
@@ -36,10 +49,10 @@ class _Shared(NamedTuple):
     length: int
 
 
-def fit(wordings: Sequence[Wording], message_pattern: str) -> int:
+def fit(literal_runs: Sequence[LiteralRuns], message_pattern: str) -> int:
     """How many characters of the template's own text the test spells out; 0 unless that is convincing."""
     literals = _literals(message_pattern)
-    return max((_convincing_fit(wording, literals) for wording in wordings), default=0)
+    return max((_convincing_fit(runs, literals) for runs in literal_runs), default=0)
 
 
 class TemplateIndex:
@@ -52,52 +65,50 @@ class TemplateIndex:
             for key in _keys(pattern):
                 self._by_key[key].append(pattern)
 
-    def matches(self, wordings: Sequence[Wording]) -> list[tuple[int, int]]:
+    def matches(self, literal_runs: Sequence[LiteralRuns]) -> list[tuple[int, int]]:
         """The position and fit of each template that fits convincingly, best first."""
-        candidates = {pattern for wording in wordings for pattern in self._candidates(wording)}
-        fits = ((pattern, fit(wordings, pattern)) for pattern in candidates)
+        candidates = {pattern for runs in literal_runs for pattern in self._candidates(runs)}
+        fits = ((pattern, fit(literal_runs, pattern)) for pattern in candidates)
         found = [(position, size) for pattern, size in fits if size for position in self._positions[pattern]]
         return sorted(found, key=lambda match: (-match[1], match[0]))
 
-    def _candidates(self, wording: Wording) -> list[str]:
-        holders = (self._by_key.get(key, ()) for key in _keys(" ".join(wording)))
+    def _candidates(self, runs: LiteralRuns) -> list[str]:
+        holders = (self._by_key.get(key, ()) for key in _keys(" ".join(runs)))
         votes = Counter(chain.from_iterable(some for some in holders if len(some) <= _COMMON))
-        enough = 0.6 * max(votes.values(), default=0)
+        enough = _MIN_VOTES * max(votes.values(), default=0)
         leaders = sorted((-count, pattern) for pattern, count in votes.items() if count >= enough)
-        return [pattern for _, pattern in leaders[:_CANDIDATES]]
+        return [pattern for _, pattern in leaders[:_MAX_ALIGNED]]
 
 
 def _keys(text: str) -> set[str | tuple[str, str]]:
     words = _WORD.findall(text)
-    return {*pairwise(words), *(word for word in words if len(word) >= _FEWEST)}
+    return {*pairwise(words), *(word for word in words if len(word) >= _ONE_WORD)}
 
 
 def _literals(message_pattern: str) -> list[str]:
     """The text around a template's values. It begins or ends with "" where the template does with a value."""
     pieces = _VALUE.split(message_pattern)
-    if len(pieces) > _PIECES:
-        pieces[_PIECES:] = [""]
-    return [_ESCAPE.sub(lambda escape: escape[1], piece) if "\\" in piece else piece for piece in pieces]
+    if len(pieces) > _MAX_PIECES:
+        pieces[_MAX_PIECES:] = [""]
+    return [_ESCAPE.sub(lambda escape: escape[1], piece) for piece in pieces]
 
 
-def _convincing_fit(wording: Wording, literals: list[str]) -> int:
-    runs = wording[:_PIECES]
+def _convincing_fit(runs: LiteralRuns, literals: list[str]) -> int:
+    runs = runs[:_MAX_PIECES]
     shared = _align(runs, literals)
     spelled, written = sum(map(len, runs)), sum(map(len, literals))
-    convinces = (
-        shared >= 0.6 * spelled
-        or shared >= 0.8 * written >= 2 * _FEWEST
-        or (shared >= 2 * _FEWEST and shared >= 0.4 * spelled)
-        or (shared >= _CONVINCING and (shared >= 0.3 * spelled or shared >= 0.5 * written))
+    convinces = shared >= _MOST_OF_TEMPLATE * written >= _TWO_WORDS or any(
+        shared >= max(least, of_test * spelled, of_template * written)
+        for least, of_test, of_template in _CONVINCING
     )
-    return shared if shared >= _FEWEST and convinces else 0
+    return shared if convinces else 0
 
 
 def _align(runs: Sequence[str], literals: list[str]) -> int:
     """The most text that the sides can share, with the rest of each where the other is unknown."""
     chains: list[tuple[_Shared, int]] = []
     best = 0
-    for here in sorted(islice(_shared_texts(runs, literals), _SHARED_TEXTS)):
+    for here in sorted(islice(_shared_texts(runs, literals), _MAX_SHARED_TEXTS)):
         totals = [total for before, total in chains if _may_follow(before, here, runs, literals)]
         if here.literal > 0 or (here.run == 0 and here.run_start == 0):
             totals.append(0)
@@ -105,8 +116,8 @@ def _align(runs: Sequence[str], literals: list[str]) -> int:
             continue
         total = max(totals) + here.length
         chains.append((here, total))
-        is_test_spent = here.run == len(runs) - 1 and here.run_start + here.length == len(runs[-1])
-        if is_test_spent or here.literal < len(literals) - 1:
+        ends_test_text = here.run == len(runs) - 1 and here.run_start + here.length == len(runs[-1])
+        if ends_test_text or here.literal < len(literals) - 1:
             best = max(best, total)
     return best
 
@@ -119,8 +130,10 @@ def _may_follow(before: _Shared, after: _Shared, runs: Sequence[str], literals: 
         return False
     if after.literal == before.literal:  # No value lies between, so none of the test's text may.
         return after.run == before.run + 1 and after.run_start == 0 and run_end == len(runs[before.run])
-    if after.run == before.run:  # No gap lies between, so none of the template's text may, but for a scrap.
-        return sum(map(len, literals[before.literal + 1 : after.literal])) < _SCRAP * (
+    if (
+        after.run == before.run
+    ):  # No gap lies between, so none of the template's text may, but for a few characters.
+        return sum(map(len, literals[before.literal + 1 : after.literal])) < _CHANCE * (
             after.literal - before.literal
         )
     return True
@@ -140,9 +153,9 @@ def _overlaps(text: str, other: str) -> Iterator[tuple[int, int]]:
     """Each place in `text`, of the first few, from which it agrees with `other` until either ends."""
     if not other:
         return
-    head = other[:_SCRAP]
+    head = other[:_CHANCE]
     start = -1
-    for _ in range(_PLACES):
+    for _ in range(_MAX_OCCURRENCES):
         start = text.find(head, start + 1)
         if start < 0:
             return

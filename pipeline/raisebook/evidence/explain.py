@@ -9,8 +9,8 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from raisebook.evidence.library import Library, Module, Symbol
-from raisebook.evidence.messages.occurrences import Occurrence, Place
-from raisebook.evidence.messages.wording import Hole
+from raisebook.evidence.messages.occurrences import ModuleStatement, Occurrence
+from raisebook.evidence.messages.wording import Placeholder
 from raisebook.extract.facts import Class, Function, Local, Variable
 from raisebook.extract.syntax import names_in
 
@@ -52,21 +52,23 @@ _ATTRIBUTES = {
 
 
 def values(occurrence: Occurrence) -> list[Value]:
-    return [{"expression": hole.source, "meaning": _meaning(hole)} for hole in occurrence.wording.holes]
+    return [
+        {"expression": hole.source, "meaning": _meaning(hole)} for hole in occurrence.wording.placeholders
+    ]
 
 
-def _meaning(hole: Hole) -> str | None:
+def _meaning(hole: Placeholder) -> str | None:
     if 1 < len(hole.options) <= MAX_OPTIONS and all(len(option) < 60 for option in hole.options):
         return "one of " + ", ".join(
             f"`{option.strip()}`" if option.strip() else "nothing" for option in hole.options
         )
-    locals_ = {local.name: local for local in hole.frame.locals}
+    locals_ = {local.name: local for local in hole.context.locals}
     expression = _CONVERSION.sub("", hole.source, count=1)
-    if described := _described(expression, locals_, hole.frame.module):
+    if described := _described(expression, locals_, hole.context.module):
         return described
     used = dict.fromkeys(name.partition(".")[0] for name in names_in(expression))
     assigned = [locals_[name] for name in used if name in locals_ and locals_[name].source]
-    origins = [f"`{local.name}`, {_origin(local, hole.frame.module)}" for local in assigned]
+    origins = [f"`{local.name}`, {_origin(local, hole.context.module)}" for local in assigned]
     return "computed from " + ", and ".join(origins[:2]) if origins else None
 
 
@@ -136,7 +138,7 @@ def definitions(occurrence: Occurrence, library: Library) -> list[Definition]:
     return list(found.values())[:MAX_DEFINITIONS]
 
 
-def _definitions(place: Place, library: Library) -> Iterator[Definition]:
+def _definitions(place: ModuleStatement, library: Library) -> Iterator[Definition]:
     module, statement = place
     tested = {name for guard in statement.trigger for name in names_in(guard)}
     roots = {name.partition(".")[0] for name in tested}

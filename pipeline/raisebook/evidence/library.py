@@ -117,7 +117,7 @@ class Library:
         return self._members[key]
 
     def lineage(self, cls: Symbol) -> list[Symbol]:
-        """A class and its bases, nearest first. Of the external ones, only built-in classes go on."""
+        """A class and its bases, nearest first. Bases of external classes are known only for built-ins."""
         if cls not in self._lineages:
             self._lineages[cls] = [cls]
             ancestors = (
@@ -191,7 +191,7 @@ class Library:
         outline = module.outline
         seen.add(module.name)
         names = [*outline.reexports, *outline.functions, *outline.classes, *outline.variables]
-        # A plain import is an export only in a file that marks none and is there to gather names.
+        # Plain imports are exports in an `__init__.py`, or a file with no definitions, that lists none.
         if not outline.reexports and (module.is_package or not (outline.functions or outline.classes)):
             names += outline.imports
         yield from (name for name in names if "." not in name and not name.startswith("_"))

@@ -42,7 +42,8 @@ def _message(occurrence: Occurrence) -> str:
 
 
 def _finding(repo: str, message: str, group: list[Occurrence], library: Library) -> Finding:
-    # The first raise leads. But a helper that can warn or raise with one text warns until told otherwise.
+    # The first `raise` gives the record its line. If one call can warn or raise with the same text,
+    # as a deprecation helper does, the record is the warning: that is what users get by default.
     raising = {one.places[0].statement.line for one in group if one.kind != "warning"}
     group.sort(
         key=lambda one: ((line := one.places[0].statement.line) not in raising, line, one.kind != "warning")
@@ -92,7 +93,9 @@ def _pattern(group: list[Occurrence]) -> str:
     for other in group[1:]:
         if len(other.wording.pieces) == len(wording.pieces):
             pairs = zip(wording.pieces, other.wording.pieces, strict=True)
-            wording = wording.saying(b if not isinstance(b, str) and b.may_be_empty else a for a, b in pairs)
+            wording = wording.with_pieces(
+                b if not isinstance(b, str) and b.may_be_empty else a for a, b in pairs
+            )
     return wording.pattern or NO_MESSAGE_PATTERN
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable
 
 from raisebook.evidence.finding import NO_MESSAGE_PATTERN, Finding
 
-_MOST = 6
+_MAX_RELATED = 6
 _DISTINCTIVE = 24  # A shorter pattern is shared by unrelated errors.
 
 
@@ -25,8 +25,8 @@ def _family_in_file(error: Finding) -> Hashable:
     return error.family and (error.family, error.path)
 
 
-# What errors may share, the most telling first, and how many of each kind are taken.
-_BONDS: tuple[tuple[Callable[[Finding], Hashable], int], ...] = (
+# What errors may share, the closest relation first, and how many of each kind are taken.
+_RELATIONS: tuple[tuple[Callable[[Finding], Hashable], int], ...] = (
     (_function, 4),
     (_wording, 2),
     (_api, 3),
@@ -36,16 +36,16 @@ _BONDS: tuple[tuple[Callable[[Finding], Hashable], int], ...] = (
 
 def add_related(errors: list[Finding]) -> None:
     related: list[dict[str, None]] = [{} for _ in errors]
-    for bond, most in _BONDS:
+    for relation, most in _RELATIONS:
         groups = defaultdict(list)
         for error, found in zip(errors, related, strict=True):
-            if shared := bond(error):
+            if shared := relation(error):
                 groups[shared].append((error, found))
         for group in groups.values():
             if len(group) > 1:
                 _relate_neighbours(group, most)
     for error, found in zip(errors, related, strict=True):
-        error.evidence["related"] = list(found)[:_MOST]
+        error.evidence["related"] = list(found)[:_MAX_RELATED]
 
 
 def _relate_neighbours(group: list[tuple[Finding, dict[str, None]]], most: int) -> None:
@@ -54,7 +54,7 @@ def _relate_neighbours(group: list[tuple[Finding, dict[str, None]]], most: int) 
     before = 0
     for error, found in group:
         after = before + (error.pattern != NO_MESSAGE_PATTERN)
-        if len(found) < _MOST:
+        if len(found) < _MAX_RELATED:
             start = max(0, min(before - most // 2, len(worded) - most - (after - before)))
             earlier = worded[start:before]
             found.update(dict.fromkeys(worded[after : after + most - len(earlier)] + earlier[::-1]))

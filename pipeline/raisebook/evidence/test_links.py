@@ -15,14 +15,22 @@ from raisebook.extract.expectations import Expectation
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import UpstreamTest
 
-_MOST = 12  # Links kept for one error.
-_RIVALS = 9  # Text that more statements fit tells nothing.
-_CLOSE = 0.85  # A fit this near to the best may be the right one.
-_TELLING = 20  # A fit of fewer characters needs a second sign.
-_LEAD = 0.1  # How far the signs must put one statement ahead of the next, for each rival.
-# The weights of the signs.
-_WHOLE_FIT, _CALLED, _TITLE_WORD, _CODE_WORD, _PATH_WORD, _UNTESTED = 8, 3, 2, 1, 1, 0.5
-_USUAL_WORDS = 20
+_MAX_LINKS = 12  # For one error, best fit first. Each holds a reproducer, and more add only bulk.
+_MAX_CANDIDATES = 9  # Text that fits more statements, such as "not supported", identifies none of them.
+_NEAR_BEST = 0.85  # A statement whose fit is this share of the best may be the right one, as wordings vary.
+_SURE_FIT = 20  # Characters, about three words. A shorter fit needs support from the test's code or names.
+_MIN_SUPPORT = 1  # One word shared with the test file's path, or more.
+_MARGIN = 0.1  # The winner's lead for each other candidate: among many, one is ahead by chance.
+
+# Weights of a candidate's score, ranked by how directly each shows that the test runs the statement.
+_BEST_FIT = 8  # Times its share of the best fit: a fit at `_NEAR_BEST` loses 1.2, about one word.
+_CALLS_API = 3  # The test calls a public API that reaches the statement.
+_TEST_NAME_WORD = 2  # For each word of the error in the test's name, which says what it is about,
+_TEST_CODE_WORD = 1  # or in its code, which also holds set-up.
+_PATH_WORD = 1  # `lax_test.py` tests `lax.py`.
+_NOT_YET_LINKED = 0.5  # Breaks ties: two tests are more often of two checks than of the same one.
+_USUAL_WORDS = 20  # Words count half in an error this long, as a long one shares more by chance.
+
 _WORD = re.compile(r"[a-z]{3,}|[A-Z][a-z]{2,}")
 _NAME = re.compile(r"\w{2,}")
 _CATCH_ALL = ("Exception", "BaseException")
@@ -34,20 +42,21 @@ def add_tests(errors: list[Finding], tests: dict[str, list[Expectation]]) -> Non
     if not any(tests.values()):
         return
     matches = cache(TemplateIndex([error.pattern for error in errors]).matches)
-    contests = [
-        (_rivals(matches(expectation.wordings), errors, expectation), path, expectation)
+    expected = [
+        (_candidates(matches(expectation.literal_runs), errors, expectation), path, expectation)
         for path in sorted(tests)
         for expectation in tests[path]
     ]
     links: dict[int, list[tuple[int, str, Expectation]]] = defaultdict(list)
-    for rivals, path, expectation in sorted(contests, key=lambda contest: len(contest[0])):
-        for position, fit in _winner(rivals, errors, path, expectation, links):
+    # The least ambiguous go first, so that `_NOT_YET_LINKED` can help with the others.
+    for candidates, path, expectation in sorted(expected, key=lambda one: len(one[0])):
+        for position, fit in _chosen(candidates, errors, path, expectation, links):
             links[position].append((fit, path, expectation))
     for position, found in links.items():
         by_test: dict[tuple[str, str], UpstreamTest] = {}
         for _, path, expectation in sorted(found, key=lambda link: -link[0]):
             by_test.setdefault((path, expectation.test), _link(path, expectation))
-        errors[position].evidence["tests"] = list(by_test.values())[:_MOST]
+        errors[position].evidence["tests"] = list(by_test.values())[:_MAX_LINKS]
 
 
 def _link(path: str, expectation: Expectation) -> UpstreamTest:
@@ -67,63 +76,64 @@ def _has_class(error: Finding, expectation: Expectation) -> bool:
     return any(name in own for name in expectation.classes)
 
 
-def _rivals(matches: list[_Fit], errors: list[Finding], expectation: Expectation) -> list[list[_Fit]]:
+def _candidates(matches: list[_Fit], errors: list[Finding], expectation: Expectation) -> list[list[_Fit]]:
     """The best fits of each statement that fits about as well as any."""
     fits = [match for match in matches if _has_class(errors[match[0]], expectation)]
-    rivals: dict[tuple[str, int], list[_Fit]] = {}
+    candidates: dict[tuple[str, int], list[_Fit]] = {}
     for position, fit in fits:
-        same = rivals.get(statement := (errors[position].path, errors[position].line))
-        if fit == same[0][1] if same else fit >= _CLOSE * fits[0][1]:
-            rivals.setdefault(statement, []).append((position, fit))
-    return list(rivals.values()) if len(rivals) <= _RIVALS else []
+        same = candidates.get(statement := (errors[position].path, errors[position].line))
+        if fit == same[0][1] if same else fit >= _NEAR_BEST * fits[0][1]:
+            candidates.setdefault(statement, []).append((position, fit))
+    return list(candidates.values()) if len(candidates) <= _MAX_CANDIDATES else []
 
 
-def _winner(
-    rivals: list[list[_Fit]],
+def _chosen(
+    candidates: list[list[_Fit]],
     errors: list[Finding],
     path: str,
     expectation: Expectation,
     linked: Container[int],
 ) -> list[_Fit]:
     """The fits of the one statement that the test runs; none if it is unclear which that is."""
-    if not rivals or (len(rivals) == 1 and rivals[0][0][1] >= _TELLING):
-        return rivals[0] if rivals else []
-    heads = [fits[0] for fits in rivals]
+    if not candidates or (len(candidates) == 1 and candidates[0][0][1] >= _SURE_FIT):
+        return candidates[0] if candidates else []
+    heads = [fits[0] for fits in candidates]
     best_fit = heads[0][1]
-    signs = _signs([errors[position] for position, _ in heads], path, expectation)
-    # Each test is written for a check that the others leave out.
+    supports = _supports([errors[position] for position, _ in heads], path, expectation)
     scores = [
-        sign + _WHOLE_FIT * fit / best_fit + _UNTESTED * (position not in linked)
-        for sign, (position, fit) in zip(signs, heads, strict=True)
+        support + _BEST_FIT * fit / best_fit + _NOT_YET_LINKED * (position not in linked)
+        for support, (position, fit) in zip(supports, heads, strict=True)
     ]
-    best, *others = sorted(range(len(rivals)), key=lambda n: -scores[n])
-    is_clear = not others or scores[best] - scores[others[0]] >= _LEAD * len(others)
-    # A link that rests on signs goes to one wording of the statement only.
-    return rivals[best][:1] if is_clear and (best_fit >= _TELLING or signs[best] >= 1) else []
+    best, *others = sorted(range(len(candidates)), key=lambda n: -scores[n])
+    is_clear = not others or scores[best] - scores[others[0]] >= _MARGIN * len(others)
+    # The text alone did not decide, so only the statement's best wording gets the link.
+    return (
+        candidates[best][:1] if is_clear and (best_fit >= _SURE_FIT or supports[best] >= _MIN_SUPPORT) else []
+    )
 
 
-def _signs(rivals: list[Finding], path: str, expectation: Expectation) -> list[float]:
+def _supports(candidates: list[Finding], path: str, expectation: Expectation) -> list[float]:
     """How much each error has in common with the test, besides the expected text."""
     names = set(_NAME.findall(expectation.reproducer))
     file, expected = _words(path), _words(expectation.pattern)
     title, code = _words(expectation.test) - expected, _words(expectation.reproducer) - expected
-    sites = [error.evidence["sites"][0] for error in rivals]
+    sites = [error.evidence["sites"][0] for error in candidates]
     own = [
         _words(" ".join([error.message, site["function"], *site["trigger"]]))
-        for error, site in zip(rivals, sites, strict=True)
+        for error, site in zip(candidates, sites, strict=True)
     ]
-    holders = Counter(word for words in own for word in words)
-    signs = []
-    for error, words in zip(rivals, own, strict=True):
+    errors_with = Counter(word for words in own for word in words)
+    supports = []
+    for error, words in zip(candidates, own, strict=True):
         is_called = any(api["name"].rpartition(".")[2] in names for api in error.evidence["publicApis"])
         shared = sorted(words & (title | code))
         named = sum(
-            (_TITLE_WORD * (word in title) + _CODE_WORD * (word in code)) / holders[word] for word in shared
+            (_TEST_NAME_WORD * (word in title) + _TEST_CODE_WORD * (word in code)) / errors_with[word]
+            for word in shared
         )
         near = len(_words(error.path.partition("/")[2]) & file)
-        # A long message shares more words by chance.
-        signs.append(_CALLED * is_called + _PATH_WORD * near + named / (1 + len(words) / _USUAL_WORDS))
-    return signs
+        supports.append(_CALLS_API * is_called + _PATH_WORD * near + named / (1 + len(words) / _USUAL_WORDS))
+    return supports
 
 
 def _words(text: str) -> set[str]:

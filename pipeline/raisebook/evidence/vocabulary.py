@@ -16,7 +16,7 @@ _INDEX = "index indices indexing indexer indexers slice slices slicing"
 _DEVICE = "device devices backend backends platform platforms"
 _ARGUMENT = "argument arguments arg args parameter parameters keyword kwargs"
 
-# What an error is comes before what it is about, so these precede a profile's topics.
+# These are tried before a profile's topics: a deprecated sharding API is `deprecated-api` first.
 LEADING = (
     family("removed-api", "nature:deprecation kind:deprecation", "removed", "was been attributeerror"),
     family("deprecated-api", "nature:deprecation kind:deprecation"),

@@ -8,8 +8,8 @@ from tree_sitter import Node
 
 from raisebook.extract.syntax import field, operands, text
 
-How = Literal["set", "add", "append", "extend", "touch", "reorder", "element", "caught", "def", "other"]
-MUTATING = ("append", "extend", "reorder", "touch")  # A `touch` is any other call that is handed the value.
+How = Literal["set", "add", "append", "extend", "call", "reorder", "element", "caught", "def", "other"]
+MUTATING = ("append", "extend", "reorder", "call")  # `call`: any other that gets the value.
 _REORDERING = ("insert", "pop", "remove", "clear", "sort", "reverse")
 _GROUPS = frozenset(
     {
@@ -29,7 +29,7 @@ class Binding(NamedTuple):
     how: How
     statement: Node  # Or the clause whose header binds the name.
     value: Node | None = None
-    place: int | None = None  # Which item of the value, for an `element` of `a, b = value`.
+    item: int | None = None  # Which item of the value, for an `element` of `a, b = value`.
 
 
 def targets(node: Node) -> Iterator[Node]:
@@ -109,10 +109,10 @@ def _expression_bindings(statement: Node) -> Iterator[tuple[str, Binding]]:
                     Binding("append" if method == "append" else "extend", statement, arguments[0]),
                 )
                 return
-            yield text(receiver), Binding("reorder" if method in _REORDERING else "touch", statement)
+            yield text(receiver), Binding("reorder" if method in _REORDERING else "call", statement)
         for argument in arguments:
             if argument.type == "identifier":
-                yield text(argument), Binding("touch", statement)
+                yield text(argument), Binding("call", statement)
 
 
 def _unpacked(statement: Node, side: Node, value: Node) -> Iterator[tuple[str, Binding]]:
@@ -123,5 +123,5 @@ def _unpacked(statement: Node, side: Node, value: Node) -> Iterator[tuple[str, B
             yield text(name), Binding("set", statement, own)
     else:
         is_flat = all(name.type == "identifier" for name in names)
-        for place, target in enumerate(targets(side)):
-            yield text(target), Binding("element", statement, value, place if is_flat else None)
+        for item, target in enumerate(targets(side)):
+            yield text(target), Binding("element", statement, value, item if is_flat else None)

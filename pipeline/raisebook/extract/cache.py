@@ -21,5 +21,5 @@ class FactCache:
 
     def put(self, key: str, packed: bytes) -> None:
         partial = self.folder / f"{key}.{os.getpid()}"
-        partial.write_bytes(zlib.compress(packed, level=0))  # For the checksum alone, as packing is slow.
+        partial.write_bytes(zlib.compress(packed, level=0))  # Level 0 only adds the checksum.
         partial.replace(self.folder / key)

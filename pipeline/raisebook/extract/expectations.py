@@ -8,7 +8,7 @@ from tree_sitter import Node
 
 from raisebook.extract.expected_patterns import UNKNOWN, PatternReader, escaped
 from raisebook.extract.facts import Fact
-from raisebook.extract.regex_literals import Wording, wordings
+from raisebook.extract.regex_literals import LiteralRuns, literal_runs
 from raisebook.extract.scopes import Scope
 from raisebook.extract.syntax import dotted, field, operands, text
 from raisebook.extract.test_source import TestFunction, TestSource
@@ -21,8 +21,8 @@ _BY_POSITION = re.compile(r"assert\w*(?:Raises|Warns)\w+|check_raises\w*|\w*rais
 _LITERAL = re.compile(r"Literal|[Mm]essage|check_raises$|assertRaises$")
 _REGEX_KEYWORDS = ("expected_regex", "expected_regexp", "expected_message", "expected_exception_message")
 _NAME = re.compile(r"[^\W\d]\w*")
-_REPRODUCER_LINES = 24
-_MOST_IN_A_TEST = 200
+_REPRODUCER_LINES = 24  # What fits on one screen.
+_MOST_IN_A_TEST = 200  # Bounds the work for a generated test.
 
 
 class Expectation(Fact):
@@ -30,7 +30,7 @@ class Expectation(Fact):
     line: int
     classes: tuple[str, ...]  # Bare names; none if the source does not show them.
     pattern: str  # A regular expression. What the source does not show is `.*`.
-    wordings: tuple[Wording, ...]
+    literal_runs: tuple[LiteralRuns, ...]
     reproducer: str
 
 
@@ -42,7 +42,7 @@ def expectations(source: bytes) -> list[Expectation]:
     for function in file.functions_with(_EXPECTER):
         own = list(_expectations(file, function))
         tests = file.tests_calling(function.name) if own and not function.name.startswith("test") else []
-        # A helper that several tests share may expect the error for only some of them.
+        # A helper's expectation goes to the test that calls it, if only one does.
         for expectation in own if len(tests) == 1 else []:
             expectation.test = tests[0]
         found += own
@@ -59,7 +59,7 @@ def _expectations(file: TestSource, function: TestFunction) -> Iterator[Expectat
             line = function.line + call.start_point.row
             for written in reader.read(message):
                 pattern = (escaped(written) if is_literal else written).replace(UNKNOWN, ".*")
-                if spelled := wordings(pattern):
+                if spelled := literal_runs(pattern):
                     yield Expectation(
                         function.name, line, _class_names(classes), pattern, spelled, reproducer
                     )

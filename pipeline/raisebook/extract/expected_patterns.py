@@ -6,17 +6,17 @@ from itertools import islice, product
 
 from tree_sitter import Node
 
+from raisebook.extract.regex_literals import MAX_PATTERN_LENGTH
 from raisebook.extract.scopes import Scope, module_scope
 from raisebook.extract.strings import STRINGS, string_parts, string_value
 from raisebook.extract.syntax import field, operands, text, unbracketed
 from raisebook.extract.test_source import TestFunction, TestSource
 
 UNKNOWN = "\0"  # Stands for text that the source does not give.
-_MOST_CASES = 64
-
-_STEPS = 2000  # Expressions read for one test.
-_DEPTH = 40
-_LONGEST = 4000
+# These bound the work for one test, whose patterns may be generated.
+_MAX_CASES = 64  # Texts for one expression, as from a table of parameters.
+_MAX_STEPS = 2000  # Expressions read.
+_MAX_DEPTH = 40
 _BRACES = re.compile(r"(?<!\{)\{\w*(?:![rsa])?(?::[^{}]*)?\}")
 _PERCENT = re.compile(r"%(?:\(\w+\))?[\d.]*[srdf]")
 _SEQUENCES = ("tuple", "list")
@@ -41,9 +41,11 @@ class PatternReader:
     def _texts(self, node: Node) -> list[str]:
         self._steps += 1
         self._depth += 1
-        found = self._options(unbracketed(node)) if self._steps < _STEPS and self._depth < _DEPTH else []
+        found = (
+            self._options(unbracketed(node)) if self._steps < _MAX_STEPS and self._depth < _MAX_DEPTH else []
+        )
         self._depth -= 1
-        return found[:_MOST_CASES] or [UNKNOWN]
+        return found[:_MAX_CASES] or [UNKNOWN]
 
     def _options(self, node: Node) -> list[str]:
         kind = node.type
@@ -123,7 +125,7 @@ def escaped(literal: str) -> str:
 
 
 def _joined(pieces: list[list[str]]) -> list[str]:
-    return ["".join(choice)[:_LONGEST] for choice in islice(product(*pieces), _MOST_CASES)]
+    return ["".join(choice)[:MAX_PATTERN_LENGTH] for choice in islice(product(*pieces), _MAX_CASES)]
 
 
 def _unpacked(statement: Node) -> list[Node]:

@@ -15,7 +15,7 @@ from raisebook.extract.syntax import COMPOUND, clauses
 
 MAX_BINDINGS = 100  # Of one name, since it was last assigned for certain.
 _LOOPS = ("for_statement", "while_statement")
-_GROWING = ("add", "append", "extend", "touch")
+_GROWING = ("add", "append", "extend", "call")
 
 
 class Start(Enum):
@@ -80,7 +80,7 @@ def _walrus(expressions: list[Node], bindings: list[Binding], position: int) -> 
     since = bindings[
         bisect_left(bindings, last.end_byte, key=_start) : bisect_left(bindings, position, key=_start)
     ]
-    if branch is None or position >= branch.end_byte or any(binding.how != "touch" for binding in since):
+    if branch is None or position >= branch.end_byte or any(binding.how != "call" for binding in since):
         return None
     return Binding("set", last, last.child_by_field_name("value"))
 

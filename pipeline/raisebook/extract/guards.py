@@ -114,10 +114,10 @@ def ends(block: list[Node]) -> bool:
 def _within(
     block: list[Node], wanted: list[int], guards: list[str], trigger: list[str], enclosing: list[str]
 ) -> Iterator[Guarded]:
-    """`enclosing` is the condition of the `if` that this block belongs to: half of a nested test."""
+    """`enclosing` is this block's own `if`: under `if a: if b: raise`, the trigger is `a` and `b`."""
     if not wanted:
         return
-    refusals: list[str] = []
+    passed_checks: list[str] = []
     for statement in block:
         start = statement.start_byte
         if start > wanted[-1]:
@@ -136,16 +136,16 @@ def _within(
                     below = below[: bisect_left(below, body[-1].end_byte)]
                     yield from _within(body, below, [*guards, *passed, *own][-MAX_GUARDS:], deciding, outer)
             if statement.end_byte <= wanted[-1]:
-                exits, raised = _survived(statement)
+                exits, raised = _guards_after(statement)
                 guards, trigger = [*guards, *exits][-MAX_GUARDS:], [*trigger, *exits][-MAX_GUARDS:]
-                refusals = [*refusals, *raised][-MAX_GUARDS:] if raised else []
+                passed_checks = [*passed_checks, *raised][-MAX_GUARDS:] if raised else []
         elif kind in ("ERROR", "block"):
             yield from _within(operands(statement), inside, guards, trigger, enclosing)
         elif enclosing and not inside and _assigns(statement, enclosing[0]):
             enclosing = []
         elif inside and inside[0] == start:
-            # Earlier checks say nothing of this one, unless it is what is left when they all pass.
-            last = refusals if kind == "raise_statement" else []
+            # `if a: raise` is no guard of a later check, but is one of a `raise` that follows it directly.
+            last = passed_checks if kind == "raise_statement" else []
             yield Guarded(statement, [*guards, *last], [*trigger, *last])
 
 
@@ -174,7 +174,7 @@ def _attempt(statement: Node) -> str:
     return f"try: {first}" + ("; ..." if len(body) > 1 and first != "..." else "")
 
 
-def _survived(statement: Node) -> tuple[list[str], list[str]]:
+def _guards_after(statement: Node) -> tuple[list[str], list[str]]:
     """What holds after a statement that could have left early: by an exit, and by a raise."""
     exits: list[str] = []
     raised: list[str] = []
@@ -228,7 +228,7 @@ def _never(loop: Node, exits: frozenset[str]) -> list[str]:
 
 
 def _leaving(block: list[Node], exits: frozenset[str]) -> Iterator[Node]:
-    """The conditions on which it leaves by one of these exits, up to where it could leave by another."""
+    """The `test` of each `if test: <exit>`, up to the first other `break` or `continue`."""
     for statement in block:
         if statement.type == "if_statement" and (body := block_of(statement)) and body[-1].type in exits:
             yield field(statement, "condition")

@@ -37,7 +37,7 @@ def texts(module: Scope, source: str) -> Texts:
             found.method_locals[scope.name] = {
                 name: Reducer(scope).variable(name, scope.node.end_byte)
                 for name, bindings in scope.bindings.items()
-                if name not in scope.parameters and [b.how for b in bindings if b.how != "touch"] == ["set"]
+                if name not in scope.parameters and [b.how for b in bindings if b.how != "call"] == ["set"]
             }
     return found
 
@@ -72,10 +72,8 @@ def _result(scope: Scope, of_exception: bool) -> x.Expr | None:
     if len(values) > MAX_RESULTS or not values or not is_text:
         return None
     reducer = Reducer(scope)
-    places = guarded(scope, list(values))
-    return x.Choice(
-        scope.name, [(place.trigger, reducer.reduce(values[place.statement])) for place in places]
-    )
+    reachable = guarded(scope, list(values))
+    return x.Choice(scope.name, [(one.trigger, reducer.reduce(values[one.statement])) for one in reachable])
 
 
 def _may_hold_text(value: Node, method: Scope) -> bool:
@@ -116,13 +114,11 @@ def _initializer(scope: Scope) -> Initializer:
             assigned[statement] = [
                 (name, added if field(inner, "operator").type == "+=" else x.Unknown(name))
             ]
-    options = [
-        (place.trigger, reducer.reduce(calls[place.statement])) for place in guarded(scope, list(calls))
-    ]
+    options = [(one.trigger, reducer.reduce(calls[one.statement])) for one in guarded(scope, list(calls))]
     base_call_at = min((call.start_byte for call in calls), default=scope.node.end_byte)
     attributes = [
-        Assignment(name, place.guards, value, place.statement.start_byte > base_call_at)
-        for place in guarded(scope, list(assigned))
-        for name, value in assigned[place.statement]
+        Assignment(name, one.guards, value, one.statement.start_byte > base_call_at)
+        for one in guarded(scope, list(assigned))
+        for name, value in assigned[one.statement]
     ]
     return Initializer(options, attributes)

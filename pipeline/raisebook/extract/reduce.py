@@ -54,8 +54,9 @@ class Reducer:
         if scope is None:
             return x.Name(name)
         if scope is not self.scope:
-            # An inner function runs later, so its value is settled only by assignments before it, or by one.
-            assigned = [b for b in scope.bindings.get(name, []) if b.how != "touch"]
+            # An inner function runs later, so an outer variable is known only if it is assigned once,
+            # or if all its assignments come before the `def`.
+            assigned = [b for b in scope.bindings.get(name, []) if b.how != "call"]
             defined = next(child for child in scope.children if child.node.end_byte > position)
             if len(assigned) + (name in scope.parameters) <= 1:
                 position = scope.node.end_byte
@@ -266,7 +267,7 @@ class Reducer:
             return x.Name(self.scope.qualify(name))
         if binding.how == "caught":
             return x.Caught(name)
-        if binding.how == "touch":
+        if binding.how == "call":
             return x.Repeated(name, []) if self._is_list(name) else ""
         if binding.value is None or binding.how == "other":
             return x.Unknown(name)
@@ -274,7 +275,7 @@ class Reducer:
         value = self.reduce(binding.value)
         self._shadowed = outer
         if binding.how == "element":
-            return _element(name, value, None if binding.place is None else str(binding.place))
+            return _element(name, value, None if binding.item is None else str(binding.item))
         if binding.how == "set" and binding.value.type == "list" and self._is_shared(name):
             return x.Concat([value, x.Repeated(name, [])])
         return x.Items(name, [value]) if binding.how == "append" else value

@@ -89,7 +89,7 @@ class _Reader:
         own = b" ".join(self.source[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
         code = _NO_CODE.sub(b" ", own)
         uses = self._uses(code, hidden)
-        # Only such names are ever reused for local variables, and listing those is slow.
+        # A local may hide a module's name. Listing locals is slow, and only lower-case names need it.
         if any(name[0].islower() and "." not in name and name not in _SELVES for name in uses.values):
             uses = self._uses(code, hidden.union(scope.bindings))
         stored = {name.decode() for name in _STORE.findall(code)}

@@ -5,16 +5,16 @@ import warnings
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any
 
-Wording = tuple[str, ...]  # Runs of literal text in order, with anything at all between them.
+LiteralRuns = tuple[str, ...]  # Runs of literal text in order, with anything at all between them.
 
 _GAP = "\0"
-_LONGEST = 4000
-_MOST = 8
+MAX_PATTERN_LENGTH = 4000  # Longer ones are generated data, not messages.
+_MAX_ALTERNATIVES = 8  # `(a|b)(c|d)...` doubles with each group.
 
 
-def wordings(pattern: str) -> tuple[Wording, ...]:
+def literal_runs(pattern: str) -> tuple[LiteralRuns, ...]:
     """One for each of the first few ways through the alternatives; none if it is invalid."""
-    if len(pattern) > _LONGEST:
+    if len(pattern) > MAX_PATTERN_LENGTH:
         return ()
     try:
         with warnings.catch_warnings(action="ignore"):
@@ -37,5 +37,10 @@ def _texts(parsed: Any) -> list[str]:
             choices = [text for branch in argument[1] for text in _texts(branch)]
         else:
             choices = [_GAP]
-        texts, run = [text + run + choice for text in texts for choice in choices[:_MOST]][:_MOST], ""
+        texts, run = (
+            [text + run + choice for text in texts for choice in choices[:_MAX_ALTERNATIVES]][
+                :_MAX_ALTERNATIVES
+            ],
+            "",
+        )
     return [text + run for text in texts]

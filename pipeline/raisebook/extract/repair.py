@@ -30,11 +30,11 @@ def parse_leniently(source: str) -> tuple[Node, list[Flaw]]:
     root = parse(source.encode())
     flaws: list[Flaw] = []
     lines = source.split("\n")
-    # Python names the guilty line, where tree-sitter may give up on all that follows it.
-    while root.has_error and len(flaws) < MAX_REPAIRS and (flaw := _complaint("\n".join(lines))):
+    # Python names the faulty line, where tree-sitter may give up on all that follows it.
+    while root.has_error and len(flaws) < MAX_REPAIRS and (flaw := _syntax_error("\n".join(lines))):
         mended = _without(lines, flaw.line - 1)
         candidate = parse("\n".join(mended).encode())
-        if _damage(candidate) >= _damage(root):
+        if _error_bytes(candidate) >= _error_bytes(root):
             break
         root, lines = candidate, mended
         flaws.append(flaw)
@@ -42,7 +42,7 @@ def parse_leniently(source: str) -> tuple[Node, list[Flaw]]:
     return root, flaws + [Flaw(line, "syntax error") for line in unmended]
 
 
-def _complaint(source: str) -> Flaw | None:
+def _syntax_error(source: str) -> Flaw | None:
     try:
         with warnings.catch_warnings(action="ignore"):
             ast.parse(source)
@@ -75,5 +75,5 @@ def _errors(root: Node) -> Iterator[Node]:
             yield node
 
 
-def _damage(root: Node) -> int:
+def _error_bytes(root: Node) -> int:
     return sum(1 + node.end_byte - node.start_byte for node in _errors(root))

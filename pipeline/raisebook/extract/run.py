@@ -52,7 +52,7 @@ def extract(tree: SourceTree, cache_dir: Path, advance: Callable[[int], None]) -
     missing = []
     for job in jobs:
         if job.file.size > MAX_FILE_BYTES:
-            keep(job, _refusal(job, b"", f"larger than {MAX_FILE_BYTES // 2**20} MiB"))
+            keep(job, _unreadable(job, b"", f"larger than {MAX_FILE_BYTES // 2**20} MiB"))
         elif packed := cache.get(job.key):
             keep(job, packed)
         else:
@@ -75,11 +75,11 @@ def _parsed(jobs: list[Job], tree: SourceTree, cache: FactCache) -> Iterator[tup
 
 
 def _alone(job: Job, tree: SourceTree, cache: FactCache) -> bytes:
-    """After a crash each file gets a process of its own, so that only a guilty one is lost."""
+    """After a crash each file gets a process of its own, so that only the one that crashes is lost."""
     try:
         [(_, packed)] = _in_workers([job], tree, cache)
     except BrokenExecutor:
-        return _refusal(job, tree.read(job.file), "the parser crashed on it")
+        return _unreadable(job, tree.read(job.file), "the parser crashed on it")
     return packed
 
 
@@ -106,5 +106,5 @@ def _work(batch: Batch, cache: FactCache) -> list[bytes]:
     return results
 
 
-def _refusal(job: Job, data: bytes, reason: str) -> bytes:
+def _unreadable(job: Job, data: bytes, reason: str) -> bytes:
     return msgpack.encode(TestFacts([], [Flaw(1, reason)]) if job.is_test else unreadable(data, reason))

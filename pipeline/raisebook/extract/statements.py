@@ -20,8 +20,8 @@ MAX_LOCAL_LENGTH = 200
 def statements(module: Scope, worded: set[str]) -> Iterator[Statement]:
     for scope in module.walk():
         wanted = {node: found for node in scope.statements if (found := _candidate(node, worded))}
-        for place in guarded(scope, list(wanted)):
-            yield _statement(scope, place, *wanted[place.statement])
+        for one in guarded(scope, list(wanted)):
+            yield _statement(scope, one, *wanted[one.statement])
 
 
 def _candidate(statement: Node, worded: set[str]) -> tuple[StatementKind, Node | None] | None:
@@ -50,8 +50,8 @@ def _candidate(statement: Node, worded: set[str]) -> tuple[StatementKind, Node |
     return ("call", call) if may_pass_text(callee, values, worded) else None
 
 
-def _statement(scope: Scope, place: Guarded, kind: StatementKind, node: Node | None) -> Statement:
-    statement, guards, trigger = place
+def _statement(scope: Scope, one: Guarded, kind: StatementKind, node: Node | None) -> Statement:
+    statement, guards, trigger = one
     if kind == "assert" and text(test := unbracketed(operands(statement)[0])) not in ("False", "0"):
         trigger = [negated(test)]
         guards = [*guards, *trigger]
@@ -92,7 +92,7 @@ def _local(scope: Scope, name: str, steps: Steps) -> Local | None:
         return Local(name, line_of(scope.node), None, scope.name)
     if not isinstance(first, Binding) or first.how not in ("set", "element", "caught"):
         return None
-    if any(not isinstance(step, Binding) or step.how != "touch" for step in steps[1:]):
+    if any(not isinstance(step, Binding) or step.how != "call" for step in steps[1:]):
         return None
     node = first.statement
     source = header(node) if node.type in COMPOUND or first.how == "caught" else one_line(node)

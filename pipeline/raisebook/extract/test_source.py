@@ -14,7 +14,7 @@ from raisebook.extract.syntax import parse
 _HEADER = re.compile(rb"\n([ \t]*+)(?:(?:async +)?def +(\w+)|class +\w+|(@)\w)")
 _CONSTANT = re.compile(rb"\n[ \t]{0,4}+(?:self\.|cls\.)?(\w++) *+(?::[^=\n]*+)?= *+[(\w'\"]")
 _OWN_CALL = re.compile(rb"self\.(\w++)\(")
-_LONGEST_CONSTANT = 2000
+_LONGEST_CONSTANT = 2000  # Bytes parsed to read one constant, not the rest of the file.
 
 
 @dataclass(eq=False)

@@ -12,9 +12,9 @@ from typing import TYPE_CHECKING, NamedTuple
 from msgspec import structs
 
 from raisebook.evidence.library import Library, Module, Symbol
-from raisebook.evidence.messages.exceptions import Raised, Raiser
-from raisebook.evidence.messages.follow import source_of
-from raisebook.evidence.messages.frame import Frame, entered
+from raisebook.evidence.messages.context import CallContext, callee_context
+from raisebook.evidence.messages.exceptions import Raised, RaiseReader
+from raisebook.evidence.messages.resolver import source_of
 from raisebook.evidence.messages.wording import DISTINCTIVE, Wording
 from raisebook.extract import expressions as x
 from raisebook.extract.facts import MODULE, Function, Statement, Variable
@@ -28,7 +28,7 @@ MAX_HELPER_DEPTH = 3
 _ATOM = re.compile(r"[\w.]+(?:\([^()]*\)|\[[^\[\]]*\])?")
 
 
-class Place(NamedTuple):
+class ModuleStatement(NamedTuple):
     module: Module
     statement: Statement
 
@@ -38,13 +38,15 @@ class Occurrence:
     kind: Kind
     cls: Symbol | None
     wording: Wording
-    places: tuple[Place, ...]  # Where the text is written, then each statement that it passes through.
+    places: tuple[
+        ModuleStatement, ...
+    ]  # Where the text is written, then each statement that it passes through.
 
 
 @dataclass
 class Occurrences:
     found: list[Occurrence] = field(default_factory=list)
-    skipped: list[tuple[Place, str]] = field(default_factory=list)
+    skipped: list[tuple[ModuleStatement, str]] = field(default_factory=list)
 
 
 def occurrences(library: Library, profile: Profile) -> Occurrences:
@@ -54,8 +56,8 @@ def occurrences(library: Library, profile: Profile) -> Occurrences:
 class _Search:
     def __init__(self, library: Library, profile: Profile) -> None:
         self.library, self.profile = library, profile
-        self.raiser = Raiser(library)
-        self.callers: dict[tuple[str, str], list[Place]] = defaultdict(list)
+        self.reader = RaiseReader(library)
+        self.callers: dict[tuple[str, str], list[ModuleStatement]] = defaultdict(list)
 
     def run(self) -> Occurrences:
         result = Occurrences()
@@ -65,7 +67,7 @@ class _Search:
         result.found += tabled
         covered = {id(place.statement) for occurrence in tabled for place in occurrence.places}
         for place, kind in sources:
-            own = self._at(place, kind, _frame(place))
+            own = self._at(place, kind, _context(place))
             passed = list(self._from_callers(kind, (place,), own))
             result.found += passed
             if passed or id(place.statement) in covered:
@@ -77,22 +79,22 @@ class _Search:
                     result.found.append(self._occurrence(kind, cls, wording, (place,)))
         return result
 
-    def _sources(self) -> Iterator[tuple[Place, Kind]]:
+    def _sources(self) -> Iterator[tuple[ModuleStatement, Kind]]:
         """The statements that raise or warn. Other calls are noted under their callee."""
         for module in self.library.by_path.values():
             for statement in module.facts.statements:
-                place = Place(module, statement)
+                place = ModuleStatement(module, statement)
                 if statement.kind != "call":
                     yield place, statement.kind
                 elif isinstance(call := statement.value, x.Call):
-                    callee = self.raiser.follower.callee(call, _frame(place))
+                    callee = self.reader.resolver.callee(call, _context(place))
                     if (callee and callee.dotted == "warnings.warn") or self._is_logged(call, module):
                         yield place, "warning"
                     elif callee and (function := self.library.function(callee)):
                         self.callers[callee.module, callee.name].append(place)
-                        passed = entered(module, function, call, Frame(module)).arguments or {}
+                        passed = callee_context(module, function, call, CallContext(module)).arguments or {}
                         empty = (name for name, bound in passed.items() if bound.slot.value == "")
-                        self.raiser.writer.passed_empty.update((*callee[1:], name) for name in empty)
+                        self.reader.builder.passed_empty.update((*callee[1:], name) for name in empty)
 
     def _is_logged(self, call: x.Call, module: Module) -> bool:
         owner, _, method = source_of(call.callee).rpartition(".")
@@ -101,43 +103,50 @@ class _Search:
             return (variable.callee or "").endswith("getLogger")
         return bool(logger and logger.dotted == "logging")
 
-    def _at(self, place: Place, kind: Kind, frame: Frame) -> list[Raised]:
+    def _at(self, place: ModuleStatement, kind: Kind, context: CallContext) -> list[Raised]:
         value = place.statement.value
         if value is None:
             return []
         if kind == "warning" and isinstance(value, x.Call):
             is_logged = source_of(value.callee).endswith(".warning")
-            return self.raiser.logged(value, frame) if is_logged else self.raiser.warned(value, frame)
-        found = self.raiser.asserted(value, frame) if kind == "assert" else self.raiser.raised(value, frame)
+            return self.reader.logged(value, context) if is_logged else self.reader.warned(value, context)
+        found = (
+            self.reader.asserted(value, context) if kind == "assert" else self.reader.raised(value, context)
+        )
         return [one for one in found if one.cls or one.wording.pieces]
 
     def _from_callers(
-        self, kind: Kind, places: tuple[Place, ...], known: list[Raised]
+        self, kind: Kind, places: tuple[ModuleStatement, ...], known: list[Raised]
     ) -> Iterator[Occurrence]:
         """The messages that callers hand to the function that holds `places[0]`."""
         module, statement = places[0]
         callers = self.callers.get((module.name, statement.function))
-        takes_text = any(hole.parameters for one in known for hole in one.wording.holes)
+        takes_text = any(placeholder.parameters for one in known for placeholder in one.wording.placeholders)
         takes_exception = not known and isinstance(places[-1].statement.value, x.Argument)
         if not callers or len(places) > MAX_HELPER_DEPTH or not (takes_text or takes_exception):
             return
-        carriers = {name for one in known for hole in one.wording.holes for name in hole.parameters}
+        carriers = {
+            name
+            for one in known
+            for placeholder in one.wording.placeholders
+            for name in placeholder.parameters
+        }
         is_bare = all(len(one.wording.literal.strip()) < DISTINCTIVE for one in known)
         literals = {one.wording.literal for one in known}
         for caller in callers:
             chain = (caller, *places)
-            frames = [_frame(caller)]
+            contexts = [_context(caller)]
             for outer, inner in pairwise(chain):
-                frames.append(_entered(outer, inner, frames[-1]))
+                contexts.append(_helper_context(outer, inner, contexts[-1]))
             texts = [
                 wording
-                for name, bound in (frames[1].arguments or {}).items()
+                for name, bound in (contexts[1].arguments or {}).items()
                 if name in carriers and bound.slot.value is not None
-                for _, wording in self.raiser.asserted(bound.slot.value, bound.frame)
+                for _, wording in self.reader.asserted(bound.slot.value, bound.context)
             ]
             is_text = takes_exception or any(text.literal if is_bare else text.is_sentence for text in texts)
-            is_passed_on = any(hole.parameters for text in texts for hole in text.holes)
-            found = self._at(places[-1], kind, frames[-1]) if is_text or is_passed_on else []
+            is_passed_on = any(placeholder.parameters for text in texts for placeholder in text.placeholders)
+            found = self._at(places[-1], kind, contexts[-1]) if is_text or is_passed_on else []
             if is_passed_on:
                 yield from self._from_callers(kind, chain, found)
             for cls, wording in found if is_text else ():
@@ -145,7 +154,7 @@ class _Search:
                     yield self._occurrence(kind, cls, wording, _in_callers_terms(chain))
 
     def _occurrence(
-        self, kind: Kind, cls: Symbol | None, wording: Wording, places: tuple[Place, ...]
+        self, kind: Kind, cls: Symbol | None, wording: Wording, places: tuple[ModuleStatement, ...]
     ) -> Occurrence:
         if wording.written_at:
             path, line = wording.written_at
@@ -153,19 +162,21 @@ class _Search:
             places = (_row(self.library.by_path[path], line, reader.guards, reader.trigger), *places)
         return Occurrence(kind, cls, wording, places)
 
-    def _reads_tables(self, place: Place) -> bool:
+    def _reads_tables(self, place: ModuleStatement) -> bool:
         reader = self.profile.deprecation_reader
         is_reader = bool(reader) and f"{place.module.name}.{place.statement.function}".startswith(
             f"{reader}."
         )
         return is_reader and isinstance(call := place.statement.value, x.Call) and _has_bare_message(call)
 
-    def _deprecations(self, readers: list[Place]) -> Iterator[Occurrence]:
+    def _deprecations(self, readers: list[ModuleStatement]) -> Iterator[Occurrence]:
         for module in self.library.by_path.values():
             table = module.facts.texts.constants.get(self.profile.deprecation_table or "")
-            frame = Frame(module)
-            for way in self.raiser.follower.ways(table, frame) if table else ():
-                for name, line, cell in way.value.rows if isinstance(way.value, x.Table) else ():
+            context = CallContext(module)
+            for alternative in self.reader.resolver.alternatives(table, context) if table else ():
+                for name, line, cell in (
+                    alternative.value.rows if isinstance(alternative.value, x.Table) else ()
+                ):
                     if not isinstance(cell, x.Items) or len(cell.items) != 2:
                         continue
                     is_removed = cell.items[1] == x.NONE
@@ -177,28 +188,28 @@ class _Search:
                     guards = [f"name == {name!r}"]
                     row = _row(module, line, guards, guards)
                     through = [place for place in readers if (place.statement.kind == "raise") == is_removed]
-                    for _, wording in self.raiser.asserted(cell.items[0], frame):
+                    for _, wording in self.reader.asserted(cell.items[0], context):
                         yield Occurrence("deprecation", cls, wording, (row, *through))
 
 
-def _frame(place: Place) -> Frame:
-    return Frame(place.module, place.statement.function, place.statement.locals)
+def _context(place: ModuleStatement) -> CallContext:
+    return CallContext(place.module, place.statement.function, place.statement.locals)
 
 
-def _entered(call_place: Place, inside: Place, caller: Frame) -> Frame:
+def _helper_context(call_place: ModuleStatement, inside: ModuleStatement, caller: CallContext) -> CallContext:
     call = call_place.statement.value
     assert isinstance(call, x.Call)
     function: Function = inside.module.outline.functions[inside.statement.function]
-    frame = entered(inside.module, function, call, caller)
-    frame.locals = inside.statement.locals
-    return frame
+    context = callee_context(inside.module, function, call, caller)
+    context.locals = inside.statement.locals
+    return context
 
 
-def _in_callers_terms(chain: tuple[Place, ...]) -> tuple[Place, ...]:
+def _in_callers_terms(chain: tuple[ModuleStatement, ...]) -> tuple[ModuleStatement, ...]:
     """The chain, with the helpers' conditions added to the first call's, over its arguments."""
     guards, trigger = chain[-1].statement.guards, chain[-1].statement.trigger
     for outer, inner in reversed(list(pairwise(chain))):
-        arguments = _entered(outer, inner, _frame(outer)).arguments or {}
+        arguments = _helper_context(outer, inner, _context(outer)).arguments or {}
         assigned = {local.name for local in inner.statement.locals if local.source}
         sources = {
             name: bound.slot.source
@@ -206,12 +217,17 @@ def _in_callers_terms(chain: tuple[Place, ...]) -> tuple[Place, ...]:
             if name not in assigned and assigned.isdisjoint(names_in(bound.slot.source))
         }
         over_arguments = [(guard, _substituted(guard, sources)) for guard in guards]
-        # A test of the helper's own variables means nothing to the caller.
-        telling = [
+        # The trigger keeps only tests of the caller's arguments, not those of the helper's locals.
+        of_arguments = [
             new for old, new in over_arguments if any(n.partition(".")[0] in sources for n in names_in(old))
         ]
         own = [_substituted(guard, sources) for guard in trigger]
-        trigger = [guard for guard in own if guard in telling] or telling or own or outer.statement.trigger
+        trigger = (
+            [guard for guard in own if guard in of_arguments]
+            or of_arguments
+            or own
+            or outer.statement.trigger
+        )
         guards = [*outer.statement.guards, *(new for _, new in over_arguments)]
     first = chain[0]
     return (
@@ -231,8 +247,8 @@ def _substituted(guard: str, sources: dict[str, str]) -> str:
     return NAME_IN_CODE.sub(argument, guard)
 
 
-def _row(module: Module, line: int, guards: list[str], trigger: list[str]) -> Place:
-    return Place(module, Statement("call", line, MODULE, guards, trigger, None, [], []))
+def _row(module: Module, line: int, guards: list[str], trigger: list[str]) -> ModuleStatement:
+    return ModuleStatement(module, Statement("call", line, MODULE, guards, trigger, None, [], []))
 
 
 def _has_bare_message(call: x.Call) -> bool:

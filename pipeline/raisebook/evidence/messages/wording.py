@@ -10,7 +10,7 @@ from typing import NamedTuple
 from msgspec import Struct
 from msgspec.structs import replace
 
-from raisebook.evidence.messages.frame import Frame
+from raisebook.evidence.messages.context import CallContext
 
 MAX_COMBINATIONS = 8  # Of the conditional pieces of one message. Past it, they become placeholders.
 MAX_WORDINGS = 32
@@ -20,29 +20,29 @@ DISTINCTIVE = 12  # Fewer literal characters than this do not tell one message f
 _ESCAPES = str.maketrans({special: "\\" + special for special in "\\.*+?^${}()|[]"})
 
 
-class Hole(NamedTuple):
+class Placeholder(NamedTuple):
     """A value that only the running program knows."""
 
     source: str
-    frame: Frame
+    context: CallContext
     may_be_empty: bool = False
-    parameters: frozenset[str] = frozenset()  # Those through which a caller could supply it.
+    parameters: frozenset[str] = frozenset()  # The parameters through which a caller could supply it.
     options: tuple[str, ...] = ()  # All that it can be, if that is known.
 
 
-Piece = str | Hole
-Pick = tuple[str, str]  # The conditions of all the ways of a choice, and of the one taken.
+Piece = str | Placeholder
+BranchTaken = tuple[str, str]  # All the conditions of an `if`, and those of the branch that was taken.
 
 
 class Wording(Struct, frozen=True, gc=False):
     pieces: tuple[Piece, ...] = ()
     deciding: tuple[str, ...] = ()  # The guards that choose this message,
     refining: tuple[str, ...] = ()  # and those that only choose a part of it.
-    picks: tuple[Pick, ...] = ()
+    branches: tuple[BranchTaken, ...] = ()
     written_at: tuple[str, int] | None = None  # The path and line of a table's row.
 
     @property
-    def holes(self) -> list[Hole]:
+    def placeholders(self) -> list[Placeholder]:
         return [piece for piece in self.pieces if not isinstance(piece, str)]
 
     @property
@@ -75,28 +75,28 @@ class Wording(Struct, frozen=True, gc=False):
             ]
         )
 
-    def saying(self, pieces: Iterable[Piece]) -> Wording:
+    def with_pieces(self, pieces: Iterable[Piece]) -> Wording:
         return replace(self, pieces=_merged(pieces))
 
 
-def said(*pieces: Piece) -> list[Wording]:
+def one_wording(*pieces: Piece) -> list[Wording]:
     return [Wording(_merged(pieces))]
 
 
-def unknown(wordings: list[Wording], source: str, frame: Frame) -> Hole:
+def merged_placeholder(wordings: list[Wording], source: str, context: CallContext) -> Placeholder:
     """One placeholder that stands for all of these."""
-    holes = [hole for wording in wordings for hole in wording.holes]
-    return Hole(
+    placeholders = [placeholder for wording in wordings for placeholder in wording.placeholders]
+    return Placeholder(
         source,
-        frame,
+        context,
         any(wording.may_be_empty for wording in wordings),
-        frozenset().union(*(hole.parameters for hole in holes)),
-        () if holes else tuple(dict.fromkeys(wording.literal for wording in wordings)),
+        frozenset().union(*(placeholder.parameters for placeholder in placeholders)),
+        () if placeholders else tuple(dict.fromkeys(wording.literal for wording in wordings)),
     )
 
 
 def distinct(wordings: Iterable[Wording]) -> list[Wording]:
-    """One for each template, under the guards that all its ways share."""
+    """One for each template, under the guards that its duplicates share."""
     found: dict[str, Wording] = {}
     for wording in wordings:
         template = wording.template
@@ -105,7 +105,7 @@ def distinct(wordings: Iterable[Wording]) -> list[Wording]:
                 twin,
                 deciding=tuple(guard for guard in twin.deciding if guard in wording.deciding),
                 refining=tuple(guard for guard in twin.refining if guard in wording.refining),
-                picks=tuple(pick for pick in twin.picks if pick in wording.picks),
+                branches=tuple(branch for branch in twin.branches if branch in wording.branches),
             )
         found[template] = wording
     return list(found.values())
@@ -118,18 +118,21 @@ class Part(NamedTuple):
     source: str
 
 
-def concatenated(parts: list[Part], frame: Frame) -> list[Wording]:
+def concatenated(parts: list[Part], context: CallContext) -> list[Wording]:
     length = sum(max(len(wording.template) for wording in part.wordings) for part in parts)
     if length > MAX_LENGTH or sum(len(part.wordings[0].pieces) for part in parts) > MAX_PIECES:
-        return said(Hole("...", frame))
+        return one_wording(Placeholder("...", context))
     forks = [index for index, part in enumerate(parts) if len(part.wordings) > 1]
     if math.prod(len(parts[index].wordings) for index in forks) <= MAX_COMBINATIONS:
         return _product([part.wordings for part in parts])
-    fixed = [part.wordings if len(part.wordings) == 1 else said(unknown(*part, frame)) for part in parts]
+    fixed = [
+        part.wordings if len(part.wordings) == 1 else one_wording(merged_placeholder(*part, context))
+        for part in parts
+    ]
     outline = _product(fixed)
     if len(outline[0].literal.strip()) >= DISTINCTIVE:
         return outline
-    # Nothing would be left to recognise it by, so each piece gets a wording of its own.
+    # With every optional part a placeholder, too little text is left. So each part gets its own wording.
     worded = {index: [wording for wording in parts[index].wordings if wording.literal] for index in forks}
     apart = [
         wording
@@ -144,16 +147,16 @@ def _product(parts: list[list[Wording]]) -> list[Wording]:
     combinations = list(itertools.product(*parts))
     wordings = []
     for chosen in combinations:
-        picks = {pick for wording in chosen for pick in wording.picks}
-        if len(combinations) > 1 and len(dict(picks)) < len(picks):
-            continue  # It takes one condition both ways.
+        branches = {branch for wording in chosen for branch in wording.branches}
+        if len(combinations) > 1 and len(dict(branches)) < len(branches):
+            continue  # It would need both `a` and `not a`.
         first, *rest = chosen or [Wording()]
         wordings.append(
             Wording(
                 _merged([piece for wording in chosen for piece in wording.pieces]),
                 first.deciding,
                 (*first.refining, *(guard for w in rest for guard in (*w.deciding, *w.refining))),
-                tuple(sorted(picks)),
+                tuple(sorted(branches)),
                 next((wording.written_at for wording in chosen if wording.written_at), None),
             )
         )
