@@ -48,7 +48,7 @@ def test_a_full_disk_loses_nothing(project, room):
     done = raisebook(
         *project.words(), cwd=ROOT, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (room, room))
     )
-    assert (done.returncode, done.stderr.count("\n")) == (2, 1)
+    assert (done.returncode, done.stderr.count("\n")) == (2, 2)  # What is out of scope, then the error.
     assert f"cannot write to {project.out}" in done.stderr
     assert project.published() == before
     assert project.build().manifest["counts"]["records"] == 7
