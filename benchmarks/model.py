@@ -8,7 +8,7 @@ import time
 from collections.abc import Iterator
 
 from benchmarks.harness import Bench, Row
-from raisebook.document.model.estimate import estimated_tokens
+from raisebook.document.model.tokens import estimated_tokens
 from tests.document.model.server import Call, ModelServer, Response, well
 
 REPLY_SECONDS = 0.2

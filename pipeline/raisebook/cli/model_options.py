@@ -9,7 +9,7 @@ from raisebook.profiles import Profile
 
 
 def add_model_options(parser: argparse.ArgumentParser) -> None:
-    usual = ModelSettings()
+    defaults = ModelSettings()
     add = parser.add_argument_group(
         "model", "OPENAI_API_KEY and OPENAI_BASE_URL name the service."
     ).add_argument
@@ -19,19 +19,24 @@ def add_model_options(parser: argparse.ArgumentParser) -> None:
         help=f"`none` asks no model (default: {DEFAULT_MODEL} for JAX when a key is set, otherwise none)",
     )
     for flag, default, purpose in (
-        ("--max-tokens", usual.max_tokens, "the most tokens that one build may spend"),
-        ("--concurrency", usual.concurrency, "requests in flight"),
-        ("--group", usual.group, f"records in one request, at most {LARGEST_GROUP}"),
-        ("--reply-tokens", usual.reply_tokens, "room for one record's answer"),
+        ("--max-tokens", defaults.max_tokens, "the most tokens that one build may spend"),
+        ("--concurrency", defaults.concurrency, "the most requests in flight"),
+        ("--group", defaults.group, f"records in one request, at most {LARGEST_GROUP}"),
+        ("--reply-tokens", defaults.reply_tokens, "room for one record's answer"),
     ):
         kind = _group if flag == "--group" else _count
         add(flag, type=kind, default=default, metavar="N", help=f"{purpose} (default: {default:,})")
     add(
+        "--effort",
+        choices=("none", "minimal", "low", "medium", "high", "xhigh", "max"),
+        help="how much the model reasons (default: the model's own)",
+    )
+    add(
         "--timeout",
         type=_seconds,
-        default=usual.timeout,
+        default=defaults.timeout,
         metavar="SECONDS",
-        help=f"how long to wait for one reply (default: {usual.timeout:g})",
+        help=f"how long to wait for one reply (default: {defaults.timeout:g})",
     )
     add(
         "--limit",
@@ -72,6 +77,7 @@ def model_settings(args: argparse.Namespace, profile: Profile) -> ModelSettings:
         concurrency=args.concurrency,
         group=args.group,
         reply_tokens=args.reply_tokens,
+        effort=args.effort,
         timeout=args.timeout,
         limit=args.limit,
         only=tuple(args.only),

@@ -10,9 +10,10 @@ LARGEST_GROUP = 12
 class ModelSettings:
     model: str | None = None  # None asks no model. Stored answers are used either way.
     max_tokens: int = 25_000_000
-    concurrency: int = 16
+    concurrency: int = 16  # The most in flight; a rate limit lowers it.
     group: int = 8  # Records in one request.
     reply_tokens: int = 1000  # Room for one record's answer.
+    effort: str | None = None  # None leaves the amount of reasoning to the model.
     timeout: float = 300.0
     limit: int | None = None
     only: tuple[str, ...] = ()

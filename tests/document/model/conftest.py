@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from raisebook.document.model import batch, direct
+from raisebook.document.model import batch, pacer
 from raisebook.document.settings import ModelSettings
 from raisebook.document.stage import document
 from raisebook.profiles import profile_for
@@ -14,7 +14,7 @@ from tests.support import LIBRARY, REPO, GitRepo
 
 @pytest.fixture
 def server(monkeypatch):
-    monkeypatch.setattr(direct, "FIRST_WAIT", 0.001)
+    monkeypatch.setattr(pacer, "FIRST_WAIT", 0.001)
     monkeypatch.setattr(batch, "FIRST_POLL", 0.001)
     with ModelServer() as server:
         monkeypatch.setenv("OPENAI_BASE_URL", server.url)

@@ -14,6 +14,8 @@ _HEADING = re.compile(r"^(E\d+) (.*)", re.MULTILINE)
 class Call:
     body: dict
     authorization: str = ""
+    url: str = ""
+    headers: dict = field(default_factory=dict)
     started: float = field(default_factory=time.monotonic)
     ended: float | None = None
     tokens: int = 0  # As billed.
@@ -29,7 +31,12 @@ class Call:
     @property
     def prompt(self):
         schema = json.dumps(self.body["response_format"]["json_schema"], separators=(",", ":"))
-        return "\n".join([schema, *(message["content"] for message in self.body["messages"])])
+        return "\n".join([schema, self.system, self.evidence])
+
+    @property
+    def system(self):
+        content = self.body["messages"][0]["content"]
+        return content if isinstance(content, str) else content[0]["text"]
 
     def answers(self, **changes):
         return [{"id": label, **answer(heading), **changes} for label, heading in self.headings.items()]
@@ -61,10 +68,11 @@ def answer(heading):
     }
 
 
-def completion(content, finish_reason="stop", refusal=None):
+def completion(content, finish_reason="stop", refusal=None, **usage):
     text = json.dumps({"answers": content}) if isinstance(content, list) else content
     message = {"role": "assistant", "content": text, "refusal": refusal}
-    return Response({"choices": [{"index": 0, "message": message, "finish_reason": finish_reason}]})
+    choice = {"index": 0, "message": message, "finish_reason": finish_reason}
+    return Response({"choices": [choice], "usage": usage})
 
 
 def failure(status, message="It went wrong", headers=None, **details):
@@ -75,6 +83,20 @@ def well(call):
     return completion(call.answers())
 
 
+def one_request_every(seconds, retry_after=str):
+    lock, opens = threading.Lock(), 0.0
+
+    def respond(call):
+        nonlocal opens
+        with lock:
+            if (wait := opens - time.monotonic()) > 0:
+                return failure(429, headers={"Retry-After": retry_after(wait)} if retry_after else {})
+            opens = time.monotonic() + seconds
+        return well(call)
+
+    return respond
+
+
 class ModelServer(ThreadingHTTPServer):
     """`respond(call)` gives each reply. `None` from it drops the connection, or a batch's line."""
 
@@ -83,6 +105,7 @@ class ModelServer(ThreadingHTTPServer):
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)
         self.url = f"http://127.0.0.1:{self.server_port}/v1"
+        self.chat_path = "/v1/chat/completions"
         self.respond = well
         self.reports_usage = True
         self.calls = []
@@ -113,11 +136,11 @@ class ModelServer(ThreadingHTTPServer):
         self.calls.append(call)
         response = self.respond(call)
         if response and isinstance(response.body, dict) and "choices" in response.body:
-            usage = {
+            usage = response.body.pop("usage", None) or {
                 "prompt_tokens": len(call.prompt) // 4,
                 "completion_tokens": len(str(response.body)) // 4,
             }
-            call.tokens = sum(usage.values())
+            call.tokens = usage.get("total_tokens") or sum(usage.values())
             if self.reports_usage:
                 response.body["usage"] = usage
         call.ended = time.monotonic()
@@ -162,8 +185,9 @@ class _Handler(BaseHTTPRequestHandler):
 
     def do_POST(self):
         content = self.rfile.read(int(self.headers["Content-Length"]))
-        if self.path == "/v1/chat/completions":
-            self._send(self.server.chat(Call(json.loads(content), self.headers["Authorization"])))
+        if self.path.partition("?")[0] == self.server.chat_path:
+            call = Call(json.loads(content), self.headers["Authorization"], self.path, self.headers)
+            self._send(self.server.chat(call))
         elif self.path == "/v1/files":
             lines = re.findall(rb'^\{"custom_id".*', content, re.MULTILINE)
             self._send(Response({"id": self.server.add_file(b"\n".join(lines))}))

@@ -1,5 +1,7 @@
 """The cap, trials and batches."""
 
+import re
+
 import pytest
 
 from raisebook.document.model.endpoint import Endpoint
@@ -32,8 +34,22 @@ def test_a_tight_cap_goes_to_the_error_that_users_meet_first(write, server):
     assert documented.incomplete > 30
 
 
-def test_a_cap_too_small_for_one_request_sends_nothing(write, server):
-    assert (write(max_tokens=100).incomplete, server.calls) == (RECORDS, [])
+@pytest.mark.parametrize("batch", [False, True])
+def test_a_cap_below_one_request_gives_a_cap_that_works(write, server, batch):
+    documented = write(max_tokens=100, batch=batch)
+    remarks = " ".join(documented.remarks)
+    assert (documented.incomplete, server.calls, "Run again" in remarks) == (RECORDS, [], False)
+    needed = int(re.search(r"--max-tokens (\d+) or more", remarks)[1])
+    assert write(max_tokens=needed, batch=batch).incomplete < RECORDS
+
+
+def test_a_record_too_long_for_the_cap_does_not_hold_up_the_rest(write, server):
+    [usual] = re.findall(r"--max-tokens (\d+)", " ".join(write(many_errors(3), max_tokens=1).remarks))
+    long = f'def first(size):\n    if size:\n        raise ValueError("{"Far too long. " * 200}")\n\n'
+    files = {name: long + "\n" * 50 + text for name, text in many_errors(3).items()}
+    documented = write(files, max_tokens=int(usual) + 300)
+    assert server.calls
+    assert "or more" in " ".join(documented.remarks)
 
 
 def test_a_trial_asks_about_the_same_few_each_time(write, server):

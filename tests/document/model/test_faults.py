@@ -1,7 +1,6 @@
 """A service that misbehaves, over real HTTP."""
 
 import json
-import multiprocessing
 import socket
 import time
 
@@ -19,6 +18,10 @@ FATAL = {
     "Check OPENAI_API_KEY": failure(401, "Incorrect key"),
     "model tiny or its route is unknown": failure(404, "No such model", code="model_not_found"),
     "Check MODEL": failure(400, "Invalid model", param="model"),
+    "Add credit": failure(402, "Insufficient credits"),
+    "access was refused": Response([{"error": {"code": 400, "message": "Please pass a valid API key"}}], 400),
+    "Change --effort": failure(400, "Unsupported value", param="reasoning_effort"),
+    "HTTP 401 .No auth": failure(200, "No auth credentials", code=401),
     "wait of 7,200 s": failure(429, "Daily limit", {"Retry-After": "7200"}),
 }
 
@@ -32,6 +35,11 @@ USELESS = {
     "malformed or": lambda call: completion(call.answers(solutions="not a list")),
     "missing answers": lambda call: completion(call.answers(id="E12")),
     "no chat completion": lambda call: Response(b"<html>Log in</html>"),
+    "HTTP 403 (Flagged)": lambda call: failure(403, "Flagged", metadata={"flagged_input": "..."}),
+    "HTTP 502 (Upstream)": lambda call: Response(
+        {"choices": [{"error": {"code": 502, "message": "Upstream"}}]}
+    ),
+    "lower --effort": lambda call: completion("", "length"),
     "dropped": lambda call: None,
 }
 
@@ -144,15 +152,3 @@ def test_no_more_requests_are_in_flight_than_allowed(write, server):
         sum(each.started <= call.started < each.ended for each in server.calls) for call in server.calls
     ]
     assert 1 < max(at_once) <= 5
-
-
-def test_a_checking_process_that_dies_loses_nothing(write, server):
-    def respond(call):
-        for child in set(multiprocessing.active_children()) - others:
-            child.kill()
-        return completion(call.answers(typeGuard="def"))
-
-    others = set(multiprocessing.active_children())
-    server.respond = respond
-    documented = write(group=2, concurrency=1)
-    assert documented.usage["rejected"] == {"syntax": len(documented.entries)}

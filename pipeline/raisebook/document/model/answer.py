@@ -17,6 +17,7 @@ from raisebook.document.settings import LARGEST_GROUP
 LABELS = [f"E{number}" for number in range(1, LARGEST_GROUP + 1)]
 
 _FENCED = re.compile(r"```\w*\n(.*?)\s*```", re.DOTALL)
+_OBJECT_START = re.compile(r'\{\s*"')
 
 
 def _bare_code(code: str | None) -> str | None:
@@ -78,13 +79,28 @@ RESPONSE_FORMAT = {
         "schema": Answers.model_json_schema(schema_generator=_Strict),
     },
 }
+
+
+def _without_max_items(value: Any) -> Any:
+    if not isinstance(value, dict):
+        return value
+    return {key: _without_max_items(part) for key, part in value.items() if key != "maxItems"}
+
+
+UNBOUNDED_RESPONSE_FORMAT = _without_max_items(RESPONSE_FORMAT)
 _ANSWER = TypeAdapter(Answer)
+
+
+def without_thinking(content: str) -> str:
+    """Some local servers leave the reasoning in the text, where it may hold a draft of the answers."""
+    return content.partition("</think>")[2] if content.lstrip().startswith("<think>") else content
 
 
 def read_answers(content: str, count: int) -> list[Answer | None]:
     """The answer for each of `count` labels. A reply that was cut off still gives its whole ones."""
+    start = _OBJECT_START.search(content := without_thinking(content))
     try:
-        items = from_json(content[content.index("{") :], allow_partial=True)["answers"]
+        items = from_json(content[start.start() :], allow_partial=True)["answers"] if start else []
     except (ValueError, KeyError):
         items = []
     found: dict[str, Answer] = {}

@@ -11,6 +11,7 @@ import openai
 from raisebook.document.model.answer_cache import Writer
 from raisebook.document.model.batch_format import read_results, request_line
 from raisebook.document.model.completion import Completion
+from raisebook.document.model.learning import after_reply
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
 from raisebook.store.answers import Batch, add_batch, close_batch, confirm_batch, open_batches
@@ -28,12 +29,12 @@ SLOWEST_POLL = 60
 ENDED = ("completed", "failed", "expired", "cancelled")
 
 
-class Batches:
+class BatchSender:
     def __init__(
         self, scheduler: RequestScheduler, client: openai.AsyncOpenAI, store: Store, repo: str
     ) -> None:
         self._scheduler, self._store, self._repo = scheduler, store, repo
-        self._once = client  # Creating a batch must never be repeated blindly.
+        self._no_retries = client  # A repeated request to create a batch could be billed twice.
         self._client = client.with_options(max_retries=5, timeout=scheduler.settings.timeout)
 
     async def attach(self) -> None:
@@ -44,11 +45,11 @@ class Batches:
                 await self._collect(batch)
 
     async def run(self) -> None:
-        """Further batches carry the repairs, and what the cap had no room to set aside for."""
+        """Later batches carry the repairs, and the requests that the cap could not cover at first."""
         scheduler = self._scheduler
         scheduler.plan(scheduler.settings.group)
         for _ in range(MOST_ROUNDS):
-            if not (requests := self._fill()):
+            if not (requests := self._take_requests()):
                 return
             batch = await self._submit(requests)
             completions = await self._collect(batch)
@@ -57,12 +58,14 @@ class Batches:
                 scheduler.release(request, unreported=completion is not None and not completion.reports_usage)
                 if completion is None:
                     scheduler.give_up(request)
+                else:
+                    scheduler.traits = after_reply(scheduler.traits, request, completion)
             scheduler.stop_if_useless()
             scheduler.plan(
-                max(scheduler.settings.group // 2, 1) if scheduler.troubles else scheduler.settings.group
+                max(scheduler.settings.group // 2, 1) if scheduler.failures else scheduler.settings.group
             )
 
-    def _fill(self) -> dict[str, Request]:
+    def _take_requests(self) -> dict[str, Request]:
         requests: dict[str, Request] = {}
         size = 0
         while len(requests) < MOST_REQUESTS and size < MOST_BYTES and (request := self._scheduler.take()):
@@ -78,9 +81,9 @@ class Batches:
             name: list(map(scheduler.cache.subject, asked.questions)) for name, asked in requests.items()
         }
         batch = Batch(file.id, *scheduler.writer, subjects)
-        add_batch(self._store, self._repo, scheduler.endpoint.name, batch)  # First, in case we die below.
+        add_batch(self._store, self._repo, scheduler.endpoint.name, batch)  # Found again after a crash.
         try:
-            created = await self._once.batches.create(
+            created = await self._no_retries.batches.create(
                 input_file_id=file.id, endpoint="/v1/chat/completions", completion_window="24h"
             )
         except openai.APIStatusError as error:
@@ -119,15 +122,15 @@ class Batches:
         with self._store.transaction():
             for name, subjects in batch.requests.items():
                 if (result := results.get(name)) is None:
-                    scheduler.troubles[f"no result in a batch that ended as {ended.status}"] += 1
+                    scheduler.failures[f"no result in a batch that ended as {ended.status}"] += 1
                     continue
                 if completion := result.completion:
                     completions[name] = completion
                     writer = Writer(batch.model, batch.prompt_version)
                     scheduler.receive(scheduler.reply(name, subjects, completion, writer), completion)
                 else:
-                    fatal = fatal or scheduler.endpoint.fatal(result.status_code, result.error, batch.model)
-                    scheduler.troubles[scheduler.endpoint.trouble(result.status_code, result.error)] += 1
+                    fatal = fatal or scheduler.endpoint.fatal(result.error, batch.model)
+                    scheduler.failures[scheduler.endpoint.describe(result.error)] += 1
             scheduler.cache.save()
             close_batch(self._store, batch)
         if ended.status == "failed":

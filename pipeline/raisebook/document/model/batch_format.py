@@ -8,6 +8,7 @@ import msgspec
 from pydantic import BaseModel, ValidationError
 
 from raisebook.document.model.completion import Completion
+from raisebook.document.model.server_error import ServerError
 
 if TYPE_CHECKING:
     from raisebook.document.model.request import Request
@@ -27,8 +28,8 @@ class Result(BaseModel):
             return None
 
     @property
-    def error(self) -> object:
-        return (self.body or {}).get("error")
+    def error(self) -> ServerError:
+        return ServerError.read(self.status_code, (self.body or {}).get("error"))
 
 
 class _ResultLine(BaseModel):

@@ -1,6 +1,11 @@
 """The part of a chat completion that we use. It is the same over HTTP and in a batch's results."""
 
-from pydantic import BaseModel, Field, NonNegativeInt
+from typing import Annotated
+
+from pydantic import BaseModel, BeforeValidator, Field
+
+# Servers give null, or nothing, for what they did not count.
+TokenCount = Annotated[int, Field(ge=0, lt=2**40), BeforeValidator(lambda count: count or 0)]
 
 
 class Message(BaseModel):
@@ -9,18 +14,25 @@ class Message(BaseModel):
 
 
 class Choice(BaseModel):
-    message: Message
+    message: Message = Message()  # Gemini sends none when thinking used all the room.
     finish_reason: str | None = None
+    error: object = None  # OpenRouter's, when the model failed part-way.
 
 
 class Usage(BaseModel):
-    prompt_tokens: NonNegativeInt = Field(default=0, lt=2**40)
-    completion_tokens: NonNegativeInt = Field(default=0, lt=2**40)
+    prompt_tokens: TokenCount = 0
+    completion_tokens: TokenCount = 0
+    total_tokens: TokenCount = 0
+
+    @property
+    def reply_tokens(self) -> int:
+        """With the reasoning, which Gemini counts only in the total."""
+        return max(self.completion_tokens, self.total_tokens - self.prompt_tokens)
 
 
 class Completion(BaseModel):
     choices: list[Choice] = Field(min_length=1)
-    usage: Usage | None = None
+    usage: Annotated[Usage, BeforeValidator(lambda usage: usage or {})] = Usage()
 
     @property
     def text(self) -> str:
@@ -29,7 +41,7 @@ class Completion(BaseModel):
 
     @property
     def reports_usage(self) -> bool:
-        return self.usage is not None and self.usage.prompt_tokens > 0
+        return self.usage.prompt_tokens > 0
 
     @property
     def cut_off(self) -> bool:

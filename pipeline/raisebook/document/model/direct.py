@@ -1,20 +1,27 @@
-"""Sends requests as they come, several at a time."""
+"""Sends requests one by one over HTTP, several at a time."""
 
 from __future__ import annotations
 
 import asyncio
-import random
-import time
 import uuid
 from collections.abc import Callable
-from email.utils import mktime_tz, parsedate_tz
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import httpx2
 import openai
 from pydantic import ValidationError
 
+from raisebook.document.model.answer import read_answers
 from raisebook.document.model.completion import Completion
+from raisebook.document.model.learning import (
+    MOST_REASONING_TOKENS,
+    after_error,
+    after_reply,
+    truncating_context,
+)
+from raisebook.document.model.pacer import backoff, jittered
+from raisebook.document.model.server_error import ServerError
 from raisebook.errors import RaisebookError
 from raisebook.progress import progress
 
@@ -22,22 +29,21 @@ if TYPE_CHECKING:
     from raisebook.document.model.request import Request
     from raisebook.document.model.scheduler import RequestScheduler
 
-FIRST_WAIT = 0.5
 LONGEST_WAIT = 300
 TRIES = 4
-TRIES_WHEN_LIMITED = 9
+TRIES_WHEN_LIMITED = 12
 
 
 class _UnansweredError(Exception):
-    def __init__(self, trouble: str, *, billable: bool) -> None:
-        self.trouble, self.billable = trouble, billable
+    def __init__(self, cause: str, *, billable: bool) -> None:
+        self.cause, self.billable = cause, billable
 
 
-class Direct:
+class DirectSender:
     def __init__(self, scheduler: RequestScheduler, client: openai.AsyncOpenAI) -> None:
         self._scheduler, self._client = scheduler, client
-        self._resume_at = 0.0  # A rate limit holds back every request, not only the one that met it.
-        self._reached = False
+        self._reached_server = False
+        self._deadlines: dict[asyncio.Timeout, int] = {}  # With how often each may still restart.
 
     async def run(self) -> None:
         scheduler = self._scheduler
@@ -47,78 +53,99 @@ class Direct:
 
     async def _dispatch(self, advance: Callable[[int], None]) -> None:
         scheduler = self._scheduler
-        flying: set[asyncio.Task[int]] = set()
+        in_flight: set[asyncio.Task[int]] = set()
         try:
             while True:
-                while len(flying) < scheduler.settings.concurrency and (request := scheduler.take()):
-                    flying.add(asyncio.create_task(self._ask(request)))
-                    await asyncio.sleep(0)  # Lets it set out while the next is written.
-                if not flying:
+                while len(in_flight) < scheduler.settings.concurrency and (
+                    request := self._take(len(in_flight))
+                ):
+                    in_flight.add(asyncio.create_task(self._ask(request)))
+                    await asyncio.sleep(0)  # Starts sending it before the next one is written.
+                if not in_flight:
                     return
-                landed, _ = await asyncio.wait(flying, return_when=asyncio.FIRST_COMPLETED)
-                scheduler.cache.save()  # Before more set out, so a crash loses only those in flight.
-                for task in landed:
+                done, _ = await asyncio.wait(in_flight, return_when=asyncio.FIRST_COMPLETED)
+                scheduler.cache.save()  # Before more are sent, so a crash loses only those in flight.
+                for task in done:
                     advance(task.result())
-                flying -= landed
+                in_flight -= done
                 scheduler.stop_if_useless()
         finally:
-            for task in flying:
+            for task in in_flight:
                 task.cancel()
             scheduler.cache.save()
-            await asyncio.gather(*flying, return_exceptions=True)
+            await asyncio.gather(*in_flight, return_exceptions=True)
+
+    def _take(self, in_flight: int) -> Request | None:
+        """Until a reply shows what is billed, allows for a server that bills reasoning beyond our limit."""
+        scheduler = self._scheduler
+        return scheduler.take(margin=0 if scheduler.tally.tokens else in_flight * MOST_REASONING_TOKENS)
 
     async def _ask(self, request: Request) -> int:
+        """Gives the number of records that the request finished."""
         scheduler = self._scheduler
         try:
             completion = await self._complete(request)
         except _UnansweredError as error:
             scheduler.release(request, unreported=error.billable)
-            scheduler.fail(error.trouble)
-            answered = False
-        else:
-            subjects = [scheduler.cache.subject(question) for question in request.questions]
-            reply = scheduler.reply(uuid.uuid4().hex, subjects, completion, scheduler.writer)
-            answered = scheduler.receive(reply, completion)
-            scheduler.release(request, unreported=not completion.reports_usage)
-        return scheduler.follow_up(request, answered=answered)
+            scheduler.fail(error.cause)
+            return scheduler.follow_up(request, answered=False)
+        if completion:
+            scheduler.traits = after_reply(scheduler.traits, request, completion)
+        if completion is None or self._was_sized_wrongly(request, completion):
+            scheduler.put_back(request, answered_by=completion)
+            return 0
+        scheduler.release(request, unreported=not completion.reports_usage)
+        if truncating_context(request, completion):
+            scheduler.tally.add(completion.usage)
+            scheduler.fail("a prompt that the server truncated (give it a larger context)")
+            return scheduler.follow_up(request, answered=False)
+        subjects = [scheduler.cache.subject(question) for question in request.questions]
+        reply = scheduler.reply(uuid.uuid4().hex, subjects, completion, scheduler.writer)
+        return scheduler.follow_up(request, answered=scheduler.receive(reply, completion))
 
-    async def _complete(self, request: Request) -> Completion:
-        """Tries again only after failures that cost nothing."""
-        endpoint, tries = self._scheduler.endpoint, 0
+    def _was_sized_wrongly(self, request: Request, completion: Completion) -> bool:
+        """Whether the reply is of no use, and the request would now be split or given more room."""
+        if not truncating_context(request, completion) and (
+            not completion.cut_off or any(read_answers(completion.text, len(request.questions)))
+        ):
+            return False
+        resized = replace(request, traits=self._scheduler.traits)
+        return not resized.fits or resized.room > request.room
+
+    async def _complete(self, request: Request) -> Completion | None:
+        """None if the server's error showed how to rewrite the request. Only free failures are retried."""
+        scheduler, pacer = self._scheduler, self._scheduler.pacer
+        tries = 0
         while True:
-            while (pause := self._resume_at - time.monotonic()) > 0:
-                await asyncio.sleep(pause)
-            wait = min(FIRST_WAIT * 2**tries, 30) * random.uniform(0.75, 1)
             tries += 1
+            started = await pacer.wait_for_turn()
             try:
-                return await self._post(request)
-            except openai.APIStatusError as error:
-                self._reached, status = True, error.status_code
-                if fatal := endpoint.fatal(status, error.body, self._scheduler.writer.model):
-                    raise fatal from None
-                trouble = endpoint.trouble(status, error.body)
-                if status == 429 or "retry-after" in error.response.headers:
-                    self._hold_back(_retry_after(error.response) or wait, trouble)
-                    wait = 0
-                transient = status in (408, 409) or status >= 500
-                if tries >= (TRIES_WHEN_LIMITED if status == 429 else TRIES if transient else 1):
-                    raise _UnansweredError(trouble, billable=False) from None
+                outcome = await self._post(request)
             except openai.APIConnectionError as error:
-                if not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
-                    raise _UnansweredError("a connection that was dropped", billable=True) from None
-                if tries >= TRIES:
-                    trouble = f"cannot connect to {endpoint.name} ({endpoint.quoted(error.__cause__)})"
-                    if not self._reached:
-                        raise RaisebookError(
-                            f"{trouble}. Check OPENAI_BASE_URL, or give MODEL=none"
-                        ) from None
-                    raise _UnansweredError(trouble, billable=False) from None
-            await asyncio.sleep(wait)
+                self._give_up_unless_retryable(error, tries)
+            else:
+                self._reached_server = True
+                if isinstance(outcome, Completion):
+                    pacer.speed_up()
+                    return outcome
+                if traits := after_error(scheduler.traits, request, outcome):
+                    scheduler.traits = traits
+                    return None
+                self._stop_if_fatal(outcome)
+                if outcome.rate_limited or outcome.retry_after is not None:
+                    pacer.slow_down(started, outcome.retry_after)
+                if outcome.rate_limited and max(tries, pacer.limits_in_a_row) < TRIES_WHEN_LIMITED:
+                    continue
+                if not outcome.transient or tries >= TRIES:
+                    raise _UnansweredError(scheduler.endpoint.describe(outcome), billable=False)
+            await asyncio.sleep(jittered(backoff(tries - 1)))
 
-    async def _post(self, request: Request) -> Completion:
-        seconds = self._scheduler.settings.timeout
+    async def _post(self, request: Request) -> Completion | ServerError:
+        settings = self._scheduler.settings
+        deadline = asyncio.timeout(settings.timeout)  # For the whole reply: a server may trickle for ever.
         try:
-            async with asyncio.timeout(seconds):  # For the whole reply: a server may trickle for ever.
+            async with deadline:
+                self._deadlines[deadline] = settings.concurrency - 1
                 response = await self._client.post(
                     "/chat/completions",
                     body=request.body,
@@ -126,26 +153,47 @@ class Direct:
                     options={"timeout": httpx2.Timeout(None, connect=10)},
                 )
         except TimeoutError:
-            raise _UnansweredError(f"no reply in {seconds:g} s (see --timeout)", billable=True) from None
-        self._reached = True
+            cause = f"no reply in {settings.timeout:g} s (see --timeout)"
+            raise _UnansweredError(cause, billable=True) from None
+        except openai.APIStatusError as error:
+            return ServerError.read(error.status_code, error.body, error.response.headers)
+        finally:
+            del self._deadlines[deadline]
+        self._restart_deadlines()
         try:
             return Completion.model_validate_json(response.content)
         except ValidationError:
+            if (failure := ServerError.read(200, response.content, response.headers)).status != 200:
+                return failure
             raise _UnansweredError("a reply that is no chat completion", billable=True) from None
 
-    def _hold_back(self, seconds: float, trouble: str) -> None:
-        if seconds > LONGEST_WAIT:
-            name = self._scheduler.endpoint.name
+    def _restart_deadlines(self) -> None:
+        """Ollama answers one request at a time, and time spent in its queue is not a hang.
+
+        No more than `concurrency - 1` can be ahead of a request, so a real hang still times out.
+        """
+        later = asyncio.get_running_loop().time() + self._scheduler.settings.timeout
+        for deadline, restarts in self._deadlines.items():
+            if restarts and not deadline.expired():
+                deadline.reschedule(later)
+                self._deadlines[deadline] -= 1
+
+    def _stop_if_fatal(self, error: ServerError) -> None:
+        endpoint = self._scheduler.endpoint
+        if fatal := endpoint.fatal(error, self._scheduler.writer.model):
+            raise fatal
+        if (error.retry_after or 0) > LONGEST_WAIT:
             raise RaisebookError(
-                f"{name} asks for a wait of {seconds:,.0f} s: {trouble}. Run again after that"
+                f"{endpoint.name} asks for a wait of {error.retry_after:,.0f} s: {endpoint.describe(error)}."
+                " Run again after that"
             )
-        self._resume_at = max(self._resume_at, time.monotonic() + seconds)
 
-
-def _retry_after(response: httpx2.Response) -> float | None:
-    header = response.headers.get("retry-after", "")
-    try:
-        return max(0.0, float(header))
-    except ValueError:
-        date = parsedate_tz(header)
-        return max(0.0, mktime_tz(date) - time.time()) if date else None
+    def _give_up_unless_retryable(self, error: openai.APIConnectionError, tries: int) -> None:
+        if not isinstance(error.__cause__, httpx2.ConnectError | httpx2.ConnectTimeout):
+            raise _UnansweredError("a connection that was dropped", billable=True) from None
+        if tries >= TRIES:
+            endpoint = self._scheduler.endpoint
+            cause = f"cannot connect to {endpoint.name} ({endpoint.quoted(error.__cause__)})"
+            if self._reached_server:
+                raise _UnansweredError(cause, billable=False) from None
+            raise RaisebookError(f"{cause}. Check OPENAI_BASE_URL, or give MODEL=none") from None

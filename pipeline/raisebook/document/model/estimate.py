@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import json
-import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from raisebook.document.model.answer_cache import AnswerCache, Writer
 from raisebook.document.model.plan import grouped, select
 from raisebook.document.model.prompt import PROMPT_VERSION, Prompter
+from raisebook.document.model.tokens import estimated_tokens
 from raisebook.document.notes import match_notes
 from raisebook.document.settings import DEFAULT_MODEL
 from raisebook.store.answers import Reply, replies
@@ -22,13 +22,6 @@ if TYPE_CHECKING:
     from raisebook.store.database import Store
 
 ASSUMED_REPLY_TOKENS = 600  # For a record, reasoning included, until this model has replied.
-
-# Splits text about as a byte-pair tokenizer does. The real ones must be downloaded, and differ by model.
-_TOKEN = re.compile(r"[^\w\n]?_?[A-Za-z][a-z]{0,6}|_?[A-Z]{2,4}|\d{1,3}| ?[!-/:-@\[-`{-~]{1,3}\n*|\s+|.")
-
-
-def estimated_tokens(text: str) -> int:
-    return len(_TOKEN.findall(text))
 
 
 def dry_run(
@@ -61,6 +54,7 @@ def dry_run(
         "promptTokens": prompt,
         "completionTokens": completion,
         "maxTokens": settings.max_tokens,
+        "smallestCap": prompter.request(questions[:1]).ceiling if questions else 0,
         "fitsCap": prompt + completion <= settings.max_tokens,
         "cost": round((prompt * prices[0] + completion * prices[1]) / 1e6, 6) if prices else None,
     }
@@ -68,20 +62,23 @@ def dry_run(
 
 
 def _reply_tokens(stored: list[Reply]) -> float:
+    """For one record."""
     counted = [reply for reply in stored if reply.completion_tokens]
     if not counted:
         return ASSUMED_REPLY_TOKENS
     return sum(reply.completion_tokens for reply in counted) / sum(len(reply.subjects) for reply in counted)
 
 
-def _table(figures: dict[str, object]) -> str:
+def _table(figures: dict[str, Any]) -> str:
+    shortfall = "" if figures["fitsCap"] else ": too few, so the likeliest errors go first"
+    if figures["maxTokens"] < figures["smallestCap"]:
+        shortfall = ": too few for the first request, which needs {smallestCap:,}"
     rows = {
         "Model": "{model}" if figures["modelIsOn"] else "{model}, were it turned on",
         "Records": "{recordsToAsk:,} to ask about, {recordsStored:,} already answered",
         "Requests": "{requests:,}, and more for answers that fail a check",
         "Tokens": "about {promptTokens:,} sent and {completionTokens:,} received",
-        "Cap": "{maxTokens:,} tokens"
-        + ("" if figures["fitsCap"] else ": too few, so the likeliest errors go first"),
+        "Cap": "{maxTokens:,} tokens" + shortfall,
         "Cost": "unknown without --prices INPUT OUTPUT" if figures["cost"] is None else "about {cost:,.4f}",
     }
     return "\n".join(f"{name:<10}{row.format_map(figures)}" for name, row in rows.items())

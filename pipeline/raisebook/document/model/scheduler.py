@@ -1,15 +1,18 @@
-"""One run's questions, cap and outcomes, whichever way its requests travel."""
+"""Decides which request goes next within the cap, and counts what came of each."""
 
 from __future__ import annotations
 
 from collections import Counter, deque
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING
 
 from raisebook.clock import now
 from raisebook.document.checks import PARAGRAPHS
 from raisebook.document.model.completion import Completion, Usage
+from raisebook.document.model.pacer import Pacer
 from raisebook.document.model.plan import grouped, likelihood
+from raisebook.document.model.request import ServerTraits
+from raisebook.document.model.server_error import ServerError
 from raisebook.errors import RaisebookError
 from raisebook.store.answers import Reply, Subject
 
@@ -22,7 +25,7 @@ if TYPE_CHECKING:
     from raisebook.evidence.finding import Finding
 
 LONGEST_USELESS_RUN = 20
-MOST_TROUBLES_SHOWN = 4
+MOST_FAILURES_SHOWN = 4
 
 
 @dataclass
@@ -32,6 +35,10 @@ class Tally:
     completion_tokens: int = 0
     unreported_tokens: int = 0  # The most that requests with no usage report can have cost.
     sent_back: int = 0
+
+    def add(self, usage: Usage) -> None:
+        self.prompt_tokens += usage.prompt_tokens
+        self.completion_tokens += usage.reply_tokens
 
     @property
     def tokens(self) -> int:
@@ -49,32 +56,54 @@ class RequestScheduler:
         settings: ModelSettings,
     ) -> None:
         self.cache, self.endpoint, self.writer, self.settings = cache, endpoint, writer, settings
-        self.tally = Tally()
-        self.troubles: Counter[str] = Counter()  # Requests that lacked an answer, by cause.
+        self.tally, self.traits, self.pacer = Tally(), ServerTraits(), Pacer()
+        self.failures: Counter[str] = Counter()  # Requests that lacked an answer, by cause.
         self.queue: deque[list[Question]] = deque()
         self._wanted, self._prompter = wanted, prompter
         self._asked: Counter[tuple[str, int]] = Counter()  # By record id and repair round.
         self._reserved = 0
-        self._useless: list[str] = []
+        self._useless: list[str] = []  # Why each request since the last useful one failed.
+        self._over_cap: dict[str, int] = {}  # The ceilings of records that the whole cap cannot cover.
+        self._over_context: set[str] = set()
 
     def plan(self, group: int) -> None:
         self.queue = deque(grouped(self._open(self._wanted), group, self.settings.max_tokens))
 
-    def take(self) -> Request | None:
-        """The next request, with the most that it can cost set aside. None if that would pass the cap."""
+    def take(self, margin: int = 0) -> Request | None:
+        """The next request, with its ceiling set aside. None if that and `margin` would pass the cap."""
+        cap = self.settings.max_tokens
         while self.queue:
-            request = self._prompter.request(self.queue[0])
-            if self.tally.tokens + self._reserved + request.ceiling <= self.settings.max_tokens:
+            group = self.queue[0]
+            request = replace(self._prompter.request(group), traits=self.traits)
+            if request.fits and self.tally.tokens + self._reserved + request.ceiling + margin <= cap:
                 self.queue.popleft()
                 self._reserved += request.ceiling
-                self._asked.update((q.finding.id, q.repairs) for q in request.questions)
-                self.tally.requests += 1
-                self.tally.sent_back += sum(question.repairs > 0 for question in request.questions)
+                self._count(request, 1)
                 return request
-            if self._reserved or len(request.questions) == 1:
+            if request.fits and self._reserved:
+                break  # Requests in flight cost less than was set aside for them, so there may be room later.
+            if len(group) > 1:
+                self._put_first(_halves(sorted(self.queue.popleft(), key=lambda q: -likelihood(q.finding))))
+                continue
+            if not request.fits:
+                self._over_context.add(group[0].finding.id)
+            elif request.ceiling <= cap:
                 break
-            self._put_first(_halves(sorted(self.queue.popleft(), key=lambda q: -likelihood(q.finding))))
+            else:
+                self._over_cap[group[0].finding.id] = request.ceiling
+                if replace(request, evidence="").ceiling > cap:
+                    break  # No other record would fit either.
+            self.queue.popleft()  # One long record must not hold up the rest, in every run.
         return None
+
+    def put_back(self, request: Request, *, answered_by: Completion | None = None) -> None:
+        """Queues a request again, to be written to suit the server. It uses none of its records' tries."""
+        self._count(request, -1)
+        self._put_first([request.questions])
+        self.release(request, unreported=bool(answered_by and not answered_by.reports_usage))
+        if answered_by:
+            self.tally.requests += 1
+            self.tally.add(answered_by.usage)
 
     def release(self, request: Request, *, unreported: bool = False) -> None:
         self._reserved -= request.ceiling
@@ -82,27 +111,26 @@ class RequestScheduler:
             self.tally.unreported_tokens += request.ceiling
 
     def reply(self, reply_id: str, subjects: list[Subject], completion: Completion, writer: Writer) -> Reply:
-        usage, text = completion.usage or Usage(), self.endpoint.redacted(completion.text)
-        return Reply(reply_id, *writer, now(), subjects, text, usage.prompt_tokens, usage.completion_tokens)
+        usage, text = completion.usage, self.endpoint.redacted(completion.text)
+        return Reply(reply_id, *writer, now(), subjects, text, usage.prompt_tokens, usage.reply_tokens)
 
     def receive(self, reply: Reply, completion: Completion) -> bool:
         """Enters a reply in the cache, and tells whether it holds any answer."""
         attempts = self.cache.add(reply)
-        self.tally.prompt_tokens += reply.prompt_tokens
-        self.tally.completion_tokens += reply.completion_tokens
+        self.tally.add(completion.usage)
         answered = [attempt for attempt in attempts if attempt.answer]
         if len(answered) < len(attempts):
-            trouble = _shortfall(completion)
-            self.troubles[trouble] += 1
+            cause = self._why_unanswered(completion)
+            self.failures[cause] += 1
         else:
-            trouble = "answers that failed their checks"
+            cause = "answers that failed their checks"
         useful = any(map(_is_useful, answered))
-        self._useless = [] if useful else [*self._useless, trouble]
+        self._useless = [] if useful else [*self._useless, cause]
         return bool(answered)
 
-    def fail(self, trouble: str) -> None:
-        self.troubles[trouble] += 1
-        self._useless.append(trouble)
+    def fail(self, cause: str) -> None:
+        self.failures[cause] += 1
+        self._useless.append(cause)
 
     def stop_if_useless(self) -> None:
         if len(self._useless) >= LONGEST_USELESS_RUN:
@@ -115,7 +143,7 @@ class RequestScheduler:
     def follow_up(self, request: Request, *, answered: bool) -> int:
         """Queues what a request left open, and gives the number of its records that are finished."""
         again = self._open([question.finding for question in request.questions])
-        # When nothing came back, halves may fit the limits, or part a refused record from the rest.
+        # If nothing came back, half as many may fit, and a record that is refused takes fewer with it.
         self._put_first([again] if answered else _halves(again))
         return len(request.questions) - len(again)
 
@@ -125,24 +153,52 @@ class RequestScheduler:
             self._asked[question.finding.id, question.repairs] = 2
 
     def report(self) -> list[str]:
-        tally = self.tally
-        unreported = (
-            f", and at most {tally.unreported_tokens:,} unreported" if tally.unreported_tokens else ""
-        )
+        tally, cap = self.tally, self.settings.max_tokens
+        unreported = f", and at most {tally.unreported_tokens:,} unreported"
         lines = [
             f"Requests to {self.writer.model}: {tally.requests:,}, with {tally.prompt_tokens:,} tokens sent"
-            f" and {tally.completion_tokens:,} received{unreported}. Answers sent back: {tally.sent_back:,}."
+            f" and {tally.completion_tokens:,} received{unreported if tally.unreported_tokens else ''}."
+            f" Answers sent back: {tally.sent_back:,}."
         ]
         lines += [
-            f"Requests that ended in {trouble}: {count:,}."
-            for trouble, count in self.troubles.most_common(MOST_TROUBLES_SHOWN)
+            f"Requests that ended in {cause}: {count:,}."
+            for cause, count in self.failures.most_common(MOST_FAILURES_SHOWN)
         ]
-        if waiting := sum(map(len, self.queue)):
+        if context := self.traits.context:
+            lines.append(f"Requests were sized for the server's context of {context:,} tokens.")
+        if self._over_context:
             lines.append(
-                f"The cap of {self.settings.max_tokens:,} tokens left no room for {waiting:,} records."
+                f"Records too long for the server, even alone: {len(self._over_context):,}."
+                " Give it a larger context, or lower --reply-tokens."
+            )
+        waiting = {question.finding.id for group in self.queue for question in group}
+        if self._over_cap:
+            needed = max(self._over_cap.values())
+            lines.append(
+                f"The cap of {cap:,} tokens left no room for {len(waiting | set(self._over_cap)):,} records:"
+                f" a request for one may cost {needed:,}. Give --max-tokens {needed} or more."
+            )
+        elif waiting:
+            lines.append(
+                f"The cap of {cap:,} tokens left no room for {len(waiting):,} records."
                 " Run again to go on, or raise --max-tokens."
             )
         return lines
+
+    def _count(self, request: Request, times: int) -> None:
+        self.tally.requests += times
+        for question in request.questions:
+            self._asked[question.finding.id, question.repairs] += times
+            self.tally.sent_back += times if question.repairs else 0
+
+    def _why_unanswered(self, completion: Completion) -> str:
+        if error := completion.choices[0].error:
+            return self.endpoint.describe(ServerError.read(200, error))
+        if completion.refused:
+            return "a refusal"
+        if completion.cut_off:
+            return "a reply that was cut off (raise --reply-tokens, or lower --effort)"
+        return "a reply with malformed or missing answers"
 
     def _open(self, findings: list[Finding]) -> list[Question]:
         """In one run, a first question is asked twice at most, and each repair once."""
@@ -165,11 +221,3 @@ def _halves(group: list[Question]) -> list[list[Question]]:
 def _is_useful(attempt: Attempt) -> bool:
     faulty = {fault["field"] for faults in attempt.rejections.values() for fault in faults}
     return not faulty.issuperset(PARAGRAPHS)
-
-
-def _shortfall(completion: Completion) -> str:
-    if completion.refused:
-        return "a refusal"
-    if completion.cut_off:
-        return "a reply that was cut off (--reply-tokens gives more room)"
-    return "a reply with malformed or missing answers"
