@@ -35,6 +35,8 @@ class Match(TypedDict):
     matchType: MatchType
     values: list[Captured]
     verdict: Verdict | None  # What came of running the record's example, if it has one.
+    lowered: bool  # The example's fix was only traced or lowered, and not run on a device.
+    writtenFor: str | None  # The version that the record's text was written for, if the error differs here.
     wording: EarlierWording | None  # Set when the paste has an earlier wording of this error.
 
 

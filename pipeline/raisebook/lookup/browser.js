@@ -191,11 +191,12 @@ const makeLookup = (data) => {
       .filter((one, at) => shown.findIndex((other) => other.record === one.record) === at)
       .slice(0, limit)
       .map((candidate) => {
-        const { id, slug, code, error_class, message, path, line, verdict } = candidate.record;
+        const { id, slug, code, error_class, message, path, line, verdict, lowered, written_for } = candidate.record;
         const score = Math.round((1000 * Math.exp(candidate.odds / TEMPERATURE)) / total) / 1000;
         const named = { id, repo: data.repo, slug, code, errorClass: error_class || null, message };
         const found = { score, matchType: candidate.kind, values: captured(candidate, error.text) };
-        return { ...named, filePath: path, lineNumber: line, ...found, verdict, wording: wording(candidate) };
+        const text = { verdict, lowered, writtenFor: written_for };
+        return { ...named, filePath: path, lineNumber: line, ...found, ...text, wording: wording(candidate) };
       });
     const removed = best && !best.record ? wording(best) : null;
     const owner = matches.length || removed ? null : (wordedBy ?? best?.owner ?? null);

@@ -124,6 +124,8 @@ class Catalogue:
             "matchType": candidate.kind,
             "values": values,
             "verdict": record.verdict,
+            "lowered": record.lowered,
+            "writtenFor": record.written_for,
             "wording": _earlier_wording(candidate),
         }
 

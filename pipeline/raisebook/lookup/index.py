@@ -48,6 +48,8 @@ class IndexedRecord(NamedTuple):
     public_apis: int
     has_note: bool
     verdict: Verdict | None
+    lowered: bool
+    written_for: str | None
     offset: int  # Of its line in errors.jsonl.
 
 

@@ -55,6 +55,7 @@ class _Unread(Struct, gc=False):
 
 class _Proof(Struct, gc=False):
     verdict: Verdict
+    lowered: bool | None = None
 
 
 class _Evidence(Struct, rename="camel", gc=False):
@@ -65,6 +66,7 @@ class _Evidence(Struct, rename="camel", gc=False):
     provenance: str
     values: list[_Value] = []
     proof: _Proof | None = None
+    written_for: str | None = None
     class_bases: list[str] = []
 
     @property
@@ -168,6 +170,8 @@ def _indexed(record: _Record, evidence: _Evidence, literals: tuple[str, ...], of
         public_apis=len(evidence.public_apis),
         has_note=evidence.provenance == "note",
         verdict=evidence.proof.verdict if evidence.proof else None,
+        lowered=bool(evidence.proof and evidence.proof.lowered),
+        written_for=evidence.written_for,
         offset=offset,
     )
 

@@ -26,6 +26,7 @@ EXAMPLE = {
     "not-run": "Example (not run)",
     None: "Example (not run)",
 }
+LOWERED = "Example (the error is verified; the fix was only lowered, and not run on a device)"
 
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 
@@ -47,17 +48,19 @@ def _lines(answer: Answer, record: Record, width: int) -> Iterator[tuple[str, st
     yield BOLD, _wrap(_headline(best), width, "")
     yield DIM, f"{_place(best)}, {HOW[best['matchType']]} (score {best['score']:.2f})"
     example = record["exampleFix"]
+    example_title = LOWERED if best["lowered"] and best["verdict"] == "passed" else EXAMPLE[best["verdict"]]
+    written_for = f" (written for {best['writtenFor']})" if best["writtenFor"] else ""
     sections = {
         "Values": [
             f"  {{{value['expression']}}} = {_clipped(value['value'], LONGEST_VALUE)}"
             for value in best["values"]
         ],
-        "What it means": [_wrap(record["documentation"], width, "  ")],
-        "What to do": [
+        f"What it means{written_for}": [_wrap(record["documentation"], width, "  ")],
+        f"What to do{written_for}": [
             _wrap(solution, width, "     ").replace("     ", f"{number:3}. ", 1)
             for number, solution in enumerate(record["solutions"], start=1)
         ],
-        EXAMPLE[best["verdict"]]: [textwrap.indent(example, "  ")] if example else [],
+        example_title: [textwrap.indent(example, "  ")] if example else [],
         "Source": [f"  {record['githubUrl']}"],
         "Other matches": [
             f"  {_clipped(_headline(match), width - 2)}\n    {_place(match)} (score {match['score']:.2f})"
