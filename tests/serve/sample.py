@@ -30,7 +30,7 @@ SIZE = "A grid needs a positive size"  # Written by a model whose answer is full
 FORMAT = "Unknown grid file format"  # Has only source-derived text.
 TILES = "A grid holds at most"  # Has a note whose example failed.
 INDEX = "Row index must be"  # Has a note whose example was not run.
-REWORDED = "Need at least one non-empty"
+REWORDED = "Need at least one non-empty"  # Has text written for 1.0.0, whose fix was only lowered.
 LABEL = "Refusing the label"
 
 TRACEBACK = """\
@@ -70,6 +70,15 @@ EDITS = {
     ),
     TILES: (EXAMPLE, note("failed", "1.1.0", reason="`before` raised nothing")),
     INDEX: (EXAMPLE, note("not-run", reason="it needs a TPU")),
+    REWORDED: (
+        EXAMPLE,
+        {
+            "provenance": "model",
+            "author": "tiny",
+            "writtenFor": "1.0.0",
+            "proof": note("passed", "1.1.0", RAISED)["proof"] | {"note": None, "lowered": True},
+        },
+    ),
     FORMAT: ({"solutions": [], "handlingStrategy": None}, {"related": []}),
     SIZE: (
         dict.fromkeys(["documentation", "triggerScenarios", "commonSituations", "exampleFix"], f'" {MARKUP}')

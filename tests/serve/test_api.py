@@ -4,6 +4,7 @@ import socket
 import jsonschema
 import pytest
 
+from raisebook.cli import main
 from raisebook.lookup import Catalogue
 from raisebook.serve.app import LARGEST_BODY
 from tests.serve.sample import RAISED, STACK, TRACEBACK
@@ -119,3 +120,17 @@ def test_addresses_of_pages(client, path_of):
     for path in (f"{REPO}/gone/", f"{REPO}/by/version/1-to-2/", "assets/%2e%2e/site.py", "docs"):
         response = client.get(path)
         assert (response.status_code, "No such page" in response.text) == (404, True)
+
+
+@pytest.mark.parametrize(
+    ("text", "lowered", "version"),
+    [("Need at least one non-empty grid to stack", True, "1.0.0"), (TRACEBACK, False, None)],
+)
+def test_a_lowered_fix_and_another_versions_text_are_labelled(client, out, capsys, text, lowered, version):
+    match = client.get("api/search", params={"q": text}).json()["matches"][0]
+    assert (match["lowered"], match["writtenFor"]) == (lowered, version)
+    evidence = client.get(f"api/evidence/{match['id']}").json()["evidence"]
+    assert (evidence["proof"].get("lowered", False), evidence.get("writtenFor")) == (lowered, version)
+    assert main(["lookup", text, f"--out={out}"]) == 0
+    shown = capsys.readouterr().out
+    assert ("only lowered" in shown, "What to do (written for 1.0.0)" in shown) == (lowered, lowered)

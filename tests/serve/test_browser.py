@@ -93,6 +93,21 @@ def test_a_page_says_who_wrote_it_and_what_was_run(page, path_of, message, write
     assert ("Proven" in page.inner_text(".badges")) == (message == STACK)
 
 
+@pytest.mark.parametrize("message", [sample.REWORDED, STACK])
+def test_a_page_labels_a_lowered_fix_and_another_versions_text(page, path_of, message):
+    page.goto(path_of(message))
+    labelled = message == sample.REWORDED
+    assert page.inner_text(".before samp") == sample.RAISED
+    assert ("Text written for gridkit 1.0.0" in page.inner_text(".badges")) == labelled
+    assert ("only traced or lowered" in page.inner_text(".verdict")) == labelled
+    assert ("runs to the end" in page.inner_text(".verdict")) != labelled
+
+
+def test_a_search_result_has_those_labels(page):
+    page.goto("?q=ValueError: Need at least one non-empty grid to stack")
+    expect(page.locator("#results li").first).to_contain_text(re.compile("only lowered.*written for 1.0.0"))
+
+
 def test_markup_stays_text(page, path_of):
     def check():
         assert MARKUP in text_of(page)

@@ -56,7 +56,9 @@ def create_mcp_server(watcher: DatasetWatcher) -> MCPServer:
     ) -> SearchResult:
         """Find the records for an error, best first, with the values in its message. With no match, the
         error is not the library's, and `owner` may say whose it is. `verdict` is `passed` where the record's
-        failing example and its fix were both run and behaved as described."""
+        failing example and its fix were both run and behaved as described; with `lowered`, the fix was only
+        traced or lowered, and not run on a device. `writtenFor` names another version that the record's text
+        was written for, so check its advice against this one."""
         with latest() as registry:
             return registry.search(message, repo, limit)
 
@@ -64,7 +66,8 @@ def create_mcp_server(watcher: DatasetWatcher) -> MCPServer:
     def get_error(id: str | None = None, repo: RepoName = None, slug: str | None = None) -> ErrorDetails:
         """Read one error, by `id` or by `repo` and `slug`: its meaning, fixes, source, condition, public
         APIs, tests and history. `evidence.provenance` says who wrote the text, and `evidence.proof` what
-        happened when its example was run."""
+        happened when its example was run, with the real `message`. `evidence.writtenFor` and
+        `evidence.proof.lowered` are as in search_error."""
         with latest() as registry:
             if id:
                 return registry.details(id)

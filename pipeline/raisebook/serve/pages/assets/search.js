@@ -67,7 +67,13 @@
     return row(
       `${match.repo}/${match.slug}/`,
       match.message,
-      [HOW_MATCHED[match.matchType], match.errorClass, `${match.filePath}:${match.lineNumber}`, VERDICTS[match.verdict]],
+      [
+        HOW_MATCHED[match.matchType],
+        match.errorClass,
+        `${match.filePath}:${match.lineNumber}`,
+        match.verdict && VERDICTS[match.verdict] + (match.lowered ? " (fix only lowered)" : ""),
+        match.writtenFor && `Text written for ${match.writtenFor}`,
+      ],
       values.length && element("dl", { className: "values" }, ...values),
       match.wording && earlierWording(match.wording),
     );
