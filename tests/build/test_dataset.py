@@ -102,7 +102,7 @@ def test_a_slug_stays_with_its_id_even_in_a_new_store(project):
     assert slugs("a", "b", "m")["m"]["slug"] == "too-big"
 
 
-def test_stamps_move_only_with_what_they_date(project, at):
+def test_times_move_only_with_what_they_date(project, at):
     at(1)
     project.build()
     first = contents_of(project.folder)

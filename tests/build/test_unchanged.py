@@ -43,7 +43,7 @@ def test_each_input_is_noticed(project, stages_ran, tmp_path, monkeypatch):
 
     def write_to_the_store():
         with Store(project.out) as store:
-            store.connection.execute("INSERT INTO stamps VALUES ('a', 'b')")
+            store.connection.execute("INSERT INTO first_seen_times VALUES ('a', 'b')")
 
     changes = {
         "first build": lambda: None,

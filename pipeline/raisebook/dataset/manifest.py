@@ -1,6 +1,6 @@
 """manifest.json."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, NotRequired
 
 from pydantic import Field, with_config
 from typing_extensions import TypedDict
@@ -46,6 +46,7 @@ class Unread(TypedDict):
 class Description(TypedDict):
     """What a build knows of a dataset before it is exported."""
 
+    raisebookVersion: NotRequired[str]  # That which built it. The earliest datasets lack it.
     repo: str
     commit: Sha
     committedAt: Instant  # When the wheel was made, if git was not asked; commitRank is then 0.

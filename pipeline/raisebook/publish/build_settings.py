@@ -44,8 +44,8 @@ def remember_note_folders(store: Store, repo: str, folders: tuple[Path, ...]) ->
 
 def unknown_notes(store: Store, dataset: Dataset) -> str | None:
     """Format 1 did not record where notes came from. If the dataset has such notes, this says so."""
-    repo = dataset.manifest["repo"]
-    if _remembered_origin(store, dataset) or _remembered_folders(store, repo) is not None:
+    repo, sha = dataset.manifest["repo"], dataset.manifest["commit"]
+    if _remembered_origin(store, repo, sha) or _remembered_folders(store, repo) is not None:
         return None
     used = {proof["note"] for line in dataset.evidence() if (proof := line["proof"]) and proof["note"]}
     shipped = profile_for(repo).notes
@@ -68,6 +68,8 @@ def storable(origin: Origin) -> Origin:
 
 def remember_origin(store: Store, origin: Origin, sha: str) -> None:
     kept = storable(origin)
+    if kept == _remembered_origin(store, kept.profile.repo, sha):
+        return  # Any write makes the next build of every other dataset run its stages.
     row = [kept.profile.repo, sha, kept.source, list(kept.include), list(kept.exclude), kept.distribution]
     store.connection.execute("INSERT OR REPLACE INTO origins VALUES (?, ?, ?, ?, ?, ?)", row)
 
@@ -76,7 +78,7 @@ def origin_of_dataset(store: Store, dataset: Dataset) -> Origin:
     """For a dataset of format 1 this goes by the manifest, and the source is the repository on GitHub."""
     manifest = dataset.manifest
     profile, scope = profile_for(manifest["repo"]), manifest["scope"]
-    return _remembered_origin(store, dataset) or Origin(
+    return _remembered_origin(store, manifest["repo"], manifest["commit"]) or Origin(
         manifest["repo"],
         None,
         () if tuple(scope["include"]) == profile.include else tuple(scope["include"]),
@@ -91,10 +93,9 @@ def overridden(remembered: Origin, given: Origin) -> Origin:
     return replace(remembered, **options)
 
 
-def _remembered_origin(store: Store, dataset: Dataset) -> Origin | None:
-    repo = dataset.manifest["repo"]
+def _remembered_origin(store: Store, repo: str, sha: str) -> Origin | None:
     query = "SELECT source, include, exclude, distribution FROM origins WHERE repo = ? AND sha = ?"
-    row = store.connection.execute(query, [repo, dataset.manifest["commit"]]).fetchone()
+    row = store.connection.execute(query, [repo, sha]).fetchone()
     return Origin(repo, row[0], tuple(row[1]), tuple(row[2]), row[3]) if row else None
 
 

@@ -4,26 +4,18 @@ import json
 import os
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import get_origin, get_type_hints
 
 from raisebook.dataset.manifest import Description, Manifest
 from raisebook.dataset.read import ERRORS, EVIDENCE, HISTORY, MANIFEST, PARQUET, SKIPPED, sha256_of
-from raisebook.dataset.record import Record
 from raisebook.store.database import Store
+from raisebook.store.dataset_tables import column_names, fit_tables
 
-_WHOLE_NUMBERS = {"httpStatus", "lineNumber", "sourceCodeStart", "sourceCodeEnd", "schemaVersion"}
-_COLUMNS = {
-    name: ["VARCHAR"] if get_origin(kind) is list else "INTEGER" if name in _WHOLE_NUMBERS else "VARCHAR"
-    for name, kind in get_type_hints(Record).items()
-}
-_AS_LINES = "FORMAT csv, HEADER false, QUOTE '', ESCAPE ''"
-
-# For each file, slowest first: what to select, from which table, and in what format.
+# For each file, slowest first: its table, what to select from its columns, and DuckDB's writer.
 _EXPORTS = {
-    PARQUET: (f"unnest(from_json(line, '{json.dumps(_COLUMNS)}'))", "records", "FORMAT parquet"),
-    ERRORS: ("""concat('{"record":', line, ',"datasetVersion":"', $version, '"}')""", "records", _AS_LINES),
-    EVIDENCE: ("line", "evidence", _AS_LINES),
-    SKIPPED: ("line", "skipped", _AS_LINES),
+    ERRORS: ("records", "struct_pack({}) AS record, $version AS datasetVersion", "json"),
+    PARQUET: ("records", "{}", "parquet"),
+    EVIDENCE: ("evidence", "{}", "json"),
+    SKIPPED: ("skipped", "{}", "json"),
 }
 
 
@@ -31,19 +23,23 @@ def write_files(store: Store, folder: Path, description: Description, version: s
     """Returns the SHA-256 of the manifest."""
 
     def copy(name: str) -> str:
-        columns, table, form = _EXPORTS[name]
+        table, selection, form = _EXPORTS[name]
+        columns = selection.format(column_names(table))
         values = {"repo": description["repo"], "sha": description["commit"], "file": str(folder / name)}
         with store.reader() as connection:
             connection.execute(
-                f"COPY (SELECT {columns} FROM {table} WHERE repo = $repo AND sha = $sha) TO $file ({form})",
+                f"COPY (SELECT {columns} FROM typed_{table} WHERE repo = $repo AND sha = $sha) "
+                f"TO $file (FORMAT {form})",
                 values | ({"version": version} if name == ERRORS else {}),
             )
-        return _settle(folder / name)
+        return _sync_and_hash(folder / name)
 
+    with store.transaction():
+        fit_tables(store.connection)
     with ThreadPoolExecutor() as threads:
         copied = threads.map(copy, _EXPORTS)
         (folder / HISTORY).write_bytes(history)
-        digests = {HISTORY: _settle(folder / HISTORY), **dict(zip(_EXPORTS, copied, strict=True))}
+        digests = {HISTORY: _sync_and_hash(folder / HISTORY), **dict(zip(_EXPORTS, copied, strict=True))}
     manifest: Manifest = {
         "formatVersion": 1,
         "schemaVersion": 2,
@@ -54,11 +50,11 @@ def write_files(store: Store, folder: Path, description: Description, version: s
     (folder / MANIFEST).write_text(
         json.dumps(manifest, indent=2, ensure_ascii=False) + "\n", encoding="utf-8"
     )
-    return _settle(folder / MANIFEST)
+    return _sync_and_hash(folder / MANIFEST)
 
 
-def _settle(path: Path) -> str:
-    """Gives the file's SHA-256, once it would survive a power cut."""
+def _sync_and_hash(path: Path) -> str:
+    """Syncs the file to disk, so that it survives a power cut, and gives its SHA-256."""
     with path.open("rb") as file:
         os.fsync(file.fileno())
     return sha256_of(path)

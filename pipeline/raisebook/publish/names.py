@@ -1,4 +1,4 @@
-"""Slugs and stamps: given once, and then kept for good."""
+"""Slugs and first-seen times: given once, and then kept for good."""
 
 import re
 from collections.abc import Mapping
@@ -46,9 +46,9 @@ def _published_slugs(store: Store, repo: str) -> dict[str, str]:
 
 def first_seen(store: Store, digests: list[str]) -> dict[str, str]:
     """When the store first met each piece of content: now, if it is new."""
-    query = "SELECT digest, first_seen FROM stamps WHERE digest IN (SELECT unnest(?::VARCHAR[]))"
-    stamps: dict[str, str] = dict(store.connection.execute(query, [digests]).fetchall())
+    query = "FROM first_seen_times WHERE digest IN (SELECT unnest(?::VARCHAR[]))"
+    known: dict[str, str] = dict(store.connection.execute(query, [digests]).fetchall())
     instant = now()
-    if new := [digest for digest in digests if digest not in stamps]:
-        store.connection.execute("INSERT INTO stamps SELECT unnest(?), ?", [new, instant])
-    return stamps | dict.fromkeys(new, instant)
+    if new := [digest for digest in digests if digest not in known]:
+        store.connection.execute("INSERT INTO first_seen_times SELECT unnest(?), ?", [new, instant])
+    return known | dict.fromkeys(new, instant)

@@ -1,4 +1,4 @@
-"""The catalog stage: into the store, and from there into a dataset folder."""
+"""The publish stage: into the store, and from there into a dataset folder."""
 
 import hashlib
 import json
@@ -57,9 +57,9 @@ def export(store: Store, repo: str, sha: str) -> bool:
     changed = not known or manifest_sha256(folder) not in known
     if changed:
         with folders.replacing(folder) as draft:
-            seal = write_files(store, draft, description, version, history)
-            if seal not in known:
-                store.connection.execute("INSERT INTO exports VALUES (?, ?)", [digest, seal])
+            manifest_hash = write_files(store, draft, description, version, history)
+            if manifest_hash not in known:
+                store.connection.execute("INSERT INTO exports VALUES (?, ?)", [digest, manifest_hash])
             store.flush()  # If the disk is full, find out before anything is published.
     mark_exported(store, repo, sha)
     return changed
@@ -88,7 +88,7 @@ def refresh_outdated(store: Store, repo: str) -> None:
 
 
 def withdraw(store: Store, repo: str, sha: str) -> None:
-    """Deletes a dataset. Its slugs, stamps, answers and history stay."""
+    """Deletes a dataset. Its slugs, first-seen times, answers and history stay."""
     if (folder := repo_folder(store.out, repo) / sha).exists():
         folders.remove(folder)
     with store.transaction():
@@ -103,8 +103,10 @@ def _stored(store: Store, repo: str, sha: str) -> tuple[str, Description]:
     return row[0], json.loads(row[1])
 
 
-def _wrote(store: Store, seal: str | None) -> bool:
-    return bool(store.connection.execute("SELECT 1 FROM exports WHERE manifest = ?", [seal]).fetchall())
+def _wrote(store: Store, manifest_hash: str | None) -> bool:
+    return bool(
+        store.connection.execute("SELECT 1 FROM exports WHERE manifest = ?", [manifest_hash]).fetchall()
+    )
 
 
 def _protect_model_text(store: Store, new: Description) -> None:

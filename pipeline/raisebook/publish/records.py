@@ -7,6 +7,7 @@ from urllib.parse import quote
 
 import msgspec
 
+from raisebook import __version__
 from raisebook.dataset.evidence import Evidence
 from raisebook.dataset.manifest import Description, Unread
 from raisebook.dataset.record import Record
@@ -23,11 +24,9 @@ def records_of(store: Store, snapshot: Snapshot, entries: list[Entry]) -> list[R
     repo, sha = snapshot.repo, snapshot.sha
     slugs = assign_slugs(store, repo, {entry.finding.id: entry.finding.message for entry in entries})
     texts = {entry.finding.id: _text_digest(entry) for entry in entries if not entry.written_at}
-    stamps = first_seen(store, list(texts.values()))
+    times = first_seen(store, list(texts.values()))
     return [
-        _record(
-            entry, repo, sha, slugs[entry.finding.id], entry.written_at or stamps[texts[entry.finding.id]]
-        )
+        _record(entry, repo, sha, slugs[entry.finding.id], entry.written_at or times[texts[entry.finding.id]])
         for entry in entries
     ]
 
@@ -44,6 +43,7 @@ def describe(snapshot: Snapshot, findings: Findings, documented: Documented, tes
         for problem in findings.problems
     ]
     return {
+        "raisebookVersion": __version__,
         "repo": snapshot.repo,
         "commit": snapshot.sha,
         "committedAt": snapshot.committed_at,

@@ -15,15 +15,12 @@ from raisebook.dataset.manifest import Description
 from raisebook.dataset.record import Record
 from raisebook.errors import RaisebookError
 from raisebook.store.database import Store
+from raisebook.store.dataset_tables import SHAPES, column_types, fit_tables, key_columns
 
-_SHAPES = {"records": Record, "evidence": Evidence, "skipped": Skipped}
-_USUAL_LINE_LIMIT = 250_000
-
-# A file is DuckDB's quickest way in, and JSON holds no raw control character to clash with the delimiter.
-_READ_LINES = """
-    read_csv($file, columns = {'line': 'VARCHAR'}, auto_detect = false, header = false, delim = chr(1),
-             quote = '', escape = '', new_line = '\\n', max_line_size = $longest)
-"""
+_USUAL_LINE_LIMIT = 1 << 20
+_READ_JSON = (
+    "read_json($file, columns = $types, format = 'newline_delimited', maximum_object_size = $longest)"
+)
 
 
 def save(
@@ -40,19 +37,26 @@ def save(
     digest = hashlib.sha256(described)
     with ExitStack() as cleanup:
         files = {}
-        for (table, shape), rows in zip(_SHAPES.items(), contents, strict=True):
+        for (table, shape), rows in zip(SHAPES.items(), contents, strict=True):
             file = cleanup.enter_context(TemporaryFile(dir=store.out, buffering=1 << 20))
             longest = _write(map(_encoder(shape), rows), file, digest.update)
-            files[table] = {"file": f"/dev/fd/{file.fileno()}", "longest": longest}
+            files[table] = {
+                "file": f"/dev/fd/{file.fileno()}",
+                "types": column_types(shape),
+                "longest": longest,
+            }
         stored = store.connection.execute(
             "SELECT content FROM datasets WHERE repo = $repo AND sha = $sha", key
         )
         if stored.fetchall() == [(digest.hexdigest(),)]:
             return
+        fit_tables(store.connection)
         forget(store, **key)
         for table, source in files.items():
             store.connection.execute(
-                f"INSERT INTO {table} SELECT $repo, $sha, line FROM {_READ_LINES}", {**key, **source}
+                f"INSERT INTO typed_{table} BY NAME SELECT {key_columns(table)}, lines.* "
+                f"FROM {_READ_JSON} lines, (SELECT $repo AS repo, $sha AS sha)",
+                {**key, **source},
             )
     store.connection.execute(
         "INSERT INTO datasets VALUES (?, ?, ?, ?)", [*key.values(), digest.hexdigest(), described.decode()]
@@ -60,7 +64,7 @@ def save(
 
 
 def forget(store: Store, repo: str, sha: str) -> None:
-    for table in ("datasets", *_SHAPES):
+    for table in ("datasets", *(f"typed_{name}" for name in SHAPES)):
         store.connection.execute(f"DELETE FROM {table} WHERE repo = ? AND sha = ?", [repo, sha])
 
 

@@ -116,6 +116,10 @@ class Store:
                 for script in sorted((MIGRATIONS / str(step)).glob("*.sql")):
                     self.connection.execute(script.read_text(encoding="utf-8"))
                 self.connection.execute("UPDATE format SET version = ?", [step])
+                if step == newest:
+                    from raisebook.store.dataset_tables import fit_tables  # Late, as it loads pydantic.
+
+                    fit_tables(self.connection)
 
     def _explain(self, error: BaseException) -> RaisebookError:
         text = str(error).partition("\n")[0]

@@ -1,0 +1,1 @@
+ALTER TABLE stamps RENAME TO first_seen_times;
