@@ -8,14 +8,14 @@ from raisebook.evidence.vocabulary import LEADING, TOPICS
 from raisebook.profiles import Profile
 
 _WORD = re.compile(r"[a-z]+")
-_MOST = 8
+_MAX_TAGS = 8
 
 
 def add_tags(errors: list[Finding], profile: Profile) -> None:
     topics = (*LEADING, *profile.topics, *TOPICS)
     groups = [[set(group.split()) for group in topic.groups] for topic in topics]
     vocabulary = frozenset(word for own in groups for group in own for word in group)
-    # A topic is tried only if a word of its last group is there.
+    # A topic is tried only if a word of its last group is there: trying all is three times slower.
     by_word = {word: [n for n, own in enumerate(groups) if own and word in own[-1]] for word in vocabulary}
 
     @cache
@@ -34,7 +34,7 @@ def add_tags(errors: list[Finding], profile: Profile) -> None:
             topics[n] for n in sorted(by_path(error.path) | by_words(vocabulary.intersection(_words(error))))
         ]
         error.family = next((topic.tag for topic in found if topic.is_family), None)
-        error.tags = list(dict.fromkeys(topic.tag for topic in found if not topic.is_family))[:_MOST]
+        error.tags = list(dict.fromkeys(topic.tag for topic in found if not topic.is_family))[:_MAX_TAGS]
 
 
 def _words(error: Finding) -> list[str]:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container
-from functools import cache
 from typing import TYPE_CHECKING
 
 from raisebook.evidence.expected_text import TemplateIndex
@@ -41,9 +40,9 @@ _Fit = tuple[int, int]  # An error's position, and how many characters of its me
 def add_tests(errors: list[Finding], tests: dict[str, list[Expectation]]) -> None:
     if not any(tests.values()):
         return
-    matches = cache(TemplateIndex([error.pattern for error in errors]).matches)
+    index = TemplateIndex([error.pattern for error in errors])
     expected = [
-        (_candidates(matches(expectation.literal_runs), errors, expectation), path, expectation)
+        (_candidates(index.matches(expectation.literal_runs), errors, expectation), path, expectation)
         for path in sorted(tests)
         for expectation in tests[path]
     ]

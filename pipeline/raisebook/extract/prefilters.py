@@ -1,7 +1,6 @@
 """Quick tests of whether an expression is worth reducing."""
 
 import re
-from functools import cache
 
 from tree_sitter import Node
 
@@ -56,7 +55,6 @@ def is_wording(node: Node, worded: set[str]) -> bool:
     return False
 
 
-@cache
 def _is_named_a_message(name: str) -> bool:
     return name.replace(".", "_").rpartition("_")[2].lower().removesuffix("s") in _MESSAGE_WORDS
 

@@ -70,6 +70,7 @@ class Scope:
         }
 
     def block(self, clause: Node) -> list[Node]:
+        """The clause's statements. Kept, or a function with many `raise`s would take quadratic time."""
         if clause.id not in self._blocks:
             self._blocks[clause.id] = (
                 operands(clause) if self.kind == "module" and clause == self.node else block_of(clause)
