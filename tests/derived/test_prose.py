@@ -52,6 +52,8 @@ SIZE_FIX = "In `lib.core.run`, change `size` so that it is not less than `0`."
     [
         "def run(size): _check(size)",
         "def run(size): _check(n=size)",
+        "class _Base:\n    def __init__(self, *args, **kwargs): ...\n"
+        "class run(_Base):\n    size: int\n    def __call__(self): _check(self.size)",
         "def run(size):\n    size = asarray(size)\n    _check(size)\n    size += 1",
         "def _step(a, b): _check(b)\ndef run(size, other): _step(other, size)",
         "def run(size):\n    def later(): _check(size)\n    return later",
@@ -101,6 +103,7 @@ def test_a_fix_uses_no_private_name(guard):
         ("No fold. Try `crease`; it is slow. It copies.", "Try `crease`; it is slow. It copies."),
         ("`fold` is deprecated, use `crease`.", "Use `crease`."),
         ("No fold. To fold anyway pass force=True.", "To fold anyway pass force=True."),
+        ("No fold. For rings use:\n\n  cut(x)", "For rings use:\n\n  cut(x)"),
         ("No fold.Pass a list. Got {a}.", "Pass a list."),
     ],
 )

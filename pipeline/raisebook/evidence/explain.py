@@ -27,7 +27,8 @@ _SENTENCE_END = re.compile(
 )
 _ADVICE_CLAUSE = re.compile(r"(?:deprecated|supported),\s+(?=use |please )")
 _ADVICE = re.compile(
-    r"(?i)(?-i:To) \w|(?:(?:please|instead|alternatively|otherwise|that is|need to),? "
+    r"(?i)(?-i:To) \w|please \w|you probably |(?:if you|for) [^.]{1,80} use[ :]"
+    r"|(?:(?:please|instead|alternatively|otherwise|that is|need to),? "
     r"|(?:to|if|for|instead of) [^,]{1,200}, ){0,3}"
     r"(?:use|try|consider|set|pass|call|specify|provide|install|upgrade|update|make sure|ensure|check|convert"
     r"|cast|wrap|remove|replace|add|enable|disable|switch|run|avoid|import|apply|file|open|report|revise"

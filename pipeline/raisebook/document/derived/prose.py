@@ -187,6 +187,7 @@ def _is_stub(finding: Finding) -> bool:
     owner = site["function"].rpartition(".")[0].rpartition(".")[2]
     return (
         finding.error_class == "NotImplementedError"
+        and finding.pattern == NO_MESSAGE_PATTERN
         and not site["guards"]
         and owner.lstrip("_")[:1].isupper()
     )

@@ -1,7 +1,6 @@
 """Restates an error's condition in terms of the arguments of a public call, where they reach it unchanged."""
 
 import ast
-import builtins
 import re
 import warnings
 from collections.abc import Iterator
@@ -130,17 +129,23 @@ class ArgumentTracer:
             all(method.dotted.rpartition(".")[0] in owners for method in methods)
             and any(field.name == name for one in classes for field in one.fields)
             and not any(name in one.instance_attributes for one in classes)
-            and not any(self.library.member(cls, constructor) for constructor in CONSTRUCTORS)
+            and not any(self._has_named_parameters(cls, constructor) for constructor in CONSTRUCTORS)
         )
         return _Argument(api, name) if is_field and not name.startswith("_") else None
+
+    def _has_named_parameters(self, cls: Symbol, method: str) -> bool:
+        """A stub `__init__(self, *args, **kwargs)` for type checkers leaves the fields as the arguments."""
+        function = (symbol := self.library.member(cls, method)) and self.library.function(symbol)
+        return bool(function and {one.kind for one in _passed(function)} != {"*", "**"})
 
     def _public_name(self, dotted: str, function: Symbol) -> str | None:
         module, root = self.library.modules[function.module], dotted.partition(".")[0]
         symbol = self.library.resolve(module, dotted)
         if symbol is None or root in self._locals(module, function.name):
             return None
-        if symbol.kind == "external":
-            return dotted if hasattr(builtins, root) or not root.startswith("_") else None
+        # A private `issubdtype` will do, as the text says "is a subtype of" in its place.
+        if symbol.kind == "external" or symbol.name == "issubdtype":
+            return None if root.startswith("_") else dotted
         return next(iter(self.library.public_names(symbol)), None)
 
     def _locals(self, module: Module, function: str) -> Iterator[str]:
