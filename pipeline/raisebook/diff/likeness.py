@@ -11,8 +11,8 @@ from rapidfuzz.distance import Indel
 
 from raisebook.diff.errors import VALUE, Error, Site
 
-# The scale: a score of PAIRED makes two statements one. The weights were chosen by reading the pairs between
-# JAX's releases, so that a long, equal text is enough alone, and so is the same guard in the same function.
+# A score of PAIRED makes two statements one. The weights are not fitted. They are set so that a long, equal
+# text is enough alone, and so is the same guard in the same function.
 PAIRED = 1.0
 _TEXT = 1.1
 _PLACE = 0.55  # Half of what is needed: a function has many checks.
