@@ -20,6 +20,7 @@ def configure(parser: ArgumentParser) -> None:
 
 
 def run(args: Namespace) -> int:
+    from raisebook.build import BuildRequest
     from raisebook.dataset.locate import locate
     from raisebook.schedule.update import Update
 
@@ -27,7 +28,9 @@ def run(args: Namespace) -> int:
     profile = releases.origin.profile
     by_release = args.releases or args.tags or (profile.pinned_release and not args.source)
     branch = args.branch or (None if by_release else "HEAD")
-    built = Update(releases, branch, model_settings(args, profile), notes_of(args)).run()
+    model = model_settings(args, profile)
+    request = BuildRequest(releases.origin, args.out, model=model, notes=notes_of(args), move_latest=False)
+    built = Update(releases, branch, request).run()
     if built is None:
         say("Nothing new.")
         print(locate(None, args.out, profile.repo))

@@ -8,9 +8,11 @@ from typing import TYPE_CHECKING
 import msgspec
 
 from raisebook.dataset.locate import repo_folder
+from raisebook.diff.filters import within
 from raisebook.diff.markdown import as_markdown
 
 if TYPE_CHECKING:
+    from raisebook.dataset.manifest import Manifest
     from raisebook.diff.shapes import Diff
 
 _FOLDER = "diffs"
@@ -22,6 +24,13 @@ def as_json(diff: Diff) -> str:
 
 def saved_diffs(out: Path, repo: str) -> list[Path]:
     return sorted((repo_folder(out, repo) / _FOLDER).glob("*..*.json"))
+
+
+def narrow_saved_diffs(out: Path, manifest: Manifest) -> None:
+    """Takes the files that a dataset now leaves out from the saved diffs that lead to it."""
+    for file in saved_diffs(out, manifest["repo"]):
+        if file.stem.endswith(manifest["commit"]):
+            save(within(msgspec.json.decode(file.read_bytes()), manifest["scope"]), out)
 
 
 def save(diff: Diff, out: Path) -> Path:

@@ -1,23 +1,23 @@
-"""The scheduled job: build what is new, save its diff, then move `latest`."""
+"""The scheduled job: build what is new, save its diff, then move `latest`; or else finish `latest`."""
 
 from __future__ import annotations
 
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 from packaging.version import Version
 
+from raisebook.build import BuildRequest, Built, build, move_latest, request_for
 from raisebook.dataset import versions
 from raisebook.dataset.locate import cache_folder, latest_folder
 from raisebook.dataset.read import Dataset, intact_dataset
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
+from raisebook.publish.build_fingerprint import current_fingerprint
+from raisebook.publish.build_settings import overridden, storable
 from raisebook.schedule.releases import Releases
 
 if TYPE_CHECKING:
-    from raisebook.build import Built
-    from raisebook.document.settings import ModelSettings
     from raisebook.store.database import Store
 
 
@@ -25,19 +25,39 @@ if TYPE_CHECKING:
 class Update:
     releases: Releases
     branch: str | None  # None follows releases.
-    model: ModelSettings
-    notes: tuple[Path, ...] | None = None
+    request: BuildRequest  # The options for the dataset that ends as `latest`. Its version is ignored.
 
     def run(self) -> Built | None:
-        """None if there is nothing new. The store is then not even opened."""
-        if not self._new(self._latest()):
+        """None if there was nothing to do."""
+        latest = self._latest()
+        if latest and not self._new(latest) and self._is_finished(latest):
             return None
         from raisebook.store.database import Store
 
         with Store(self.releases.out) as store:
-            previous = self._latest()  # Asked again under the lock: another run may have got further.
-            new = self._new(previous)
-            return self._publish(store, new, previous) if new else None
+            latest = self._latest()  # Asked again under the lock: another run may have got further.
+            new = self._new(latest)
+            if new or not latest:
+                return self._publish(store, new, latest)
+            built = self._finish(latest)
+            return built if built.changed or built.incomplete else None
+
+    def _is_finished(self, latest: Dataset) -> bool:
+        """Whether its last build left nothing to do, and had today's options, notes, profile and code."""
+        request = self.request
+        last = current_fingerprint(request.out, latest, request.options, request.notes)
+        return last is not None and overridden(last.origin, storable(request.origin)) == last.origin
+
+    def _finish(self, latest: Dataset) -> Built:
+        """Builds `latest` again, from git or from a wheel as before, with today's options."""
+        from raisebook.diff.saved import narrow_saved_diffs
+
+        before = request_for(latest)
+        origin = overridden(before.origin, self.request.origin)
+        built = build(replace(self.request, origin=origin, ref=before.ref, release=before.release))
+        if built.manifest["scope"] != latest.manifest["scope"]:
+            narrow_saved_diffs(self.request.out, built.manifest)
+        return built
 
     def _latest(self) -> Dataset | None:
         """A damaged one counts as none, and so is replaced."""
@@ -68,7 +88,6 @@ class Update:
         return new.sha == old.sha or versions.in_order([old, new])[-1] == new
 
     def _publish(self, store: Store, new: list[str], previous: Dataset | None) -> Built:
-        from raisebook.build import BuildRequest, build, move_latest
         from raisebook.diff.compare import diff_folders
         from raisebook.diff.report import tally
         from raisebook.diff.saved import save
@@ -77,7 +96,7 @@ class Update:
         origin, out = self.releases.origin, self.releases.out
         known = {version.release for version in remembered(store, origin.profile.repo)}
         for release in new[:-1]:  # For history only. A broken one must not hold back all later ones.
-            if release in known:  # Its dataset may have notes or test links that this build would drop.
+            if release in known:
                 continue
             say(f"Building {release}")
             try:
@@ -85,11 +104,8 @@ class Update:
             except RaisebookError as error:
                 say(f"{release} is left out of the history: {error}")
         say(f"Building {new[-1]}")
-        if self.branch:
-            request = BuildRequest(origin, out, ref=new[-1], move_latest=False)
-        else:
-            request = self.releases.request(new[-1])
-        built = build(replace(request, model=self.model, notes=self.notes))
+        newest = BuildRequest(origin, out, ref=new[-1]) if self.branch else self.releases.request(new[-1])
+        built = build(replace(self.request, ref=newest.ref, release=newest.release))
         if previous and previous.folder != built.folder.resolve():
             diff = diff_folders(previous.folder, built.folder)
             say(f"Since {diff['old']['version']}: {tally(diff)}. See {save(diff, out)}")
