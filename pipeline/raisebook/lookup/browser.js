@@ -41,7 +41,11 @@ const makeLookup = (data) => {
 
   function read(paste) {
     const unescaped = paste.slice(-LONGEST_PASTE).replaceAll('\\"', '"').replace(each.ESCAPE_CODE, "");
-    const lines = unescaped.replace(each.LINE_BREAK, "\n").replace(each.BEFORE_FRAME, "\n").replace(each.MARGIN, "").split("\n");
+    const lines = unescaped
+      .replace(each.LINE_BREAK, "\n")
+      .replace(each.INLINE_FRAME, '\nFile "')
+      .replace(each.MARGIN, "")
+      .split("\n");
     const isClass = (name) => first.CLASS_ENDING.test(name) || data.ownClasses.includes(name);
     let error = { module: "", name: "", lines, frame: null };
     let [frame, open] = [null, false];

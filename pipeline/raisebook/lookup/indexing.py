@@ -24,7 +24,7 @@ _LABEL = re.compile(r"(.*= *)(?:![rsa])?(?::[^=]*)?")
 _VALUE = "\ud800"  # No template has a lone surrogate.
 
 
-class _Record(Struct, rename="camel", gc=False):
+class _Record(Struct, rename="camel"):
     id: str
     slug: str
     error_code: str | None
@@ -35,30 +35,30 @@ class _Record(Struct, rename="camel", gc=False):
     line_number: int
 
 
-class _RecordLine(Struct, gc=False):
+class _RecordLine(Struct):
     record: _Record
 
 
-class _Site(Struct, rename="camel", gc=False):
+class _Site(Struct, rename="camel"):
     file_path: str
     line_number: int
     function: str
 
 
-class _Value(Struct, gc=False):
+class _Value(Struct):
     expression: str
 
 
-class _Unread(Struct, gc=False):
+class _Unread(Struct):
     pass
 
 
-class _Proof(Struct, gc=False):
+class _Proof(Struct):
     verdict: Verdict
     lowered: bool | None = None
 
 
-class _Evidence(Struct, rename="camel", gc=False):
+class _Evidence(Struct, rename="camel"):
     id: str
     sites: list[_Site]
     tests: list[_Unread]
@@ -74,7 +74,7 @@ class _Evidence(Struct, rename="camel", gc=False):
         return [value.expression for value in self.values]
 
 
-class _Wording(Struct, rename="camel", gc=False):
+class _Wording(Struct, rename="camel"):
     error_class: str | None
     error_message: str
     message_pattern: str
@@ -82,7 +82,7 @@ class _Wording(Struct, rename="camel", gc=False):
     last_seen: str
 
 
-class _History(Struct, gc=False):
+class _History(Struct):
     id: str
     wordings: list[_Wording]
 

@@ -6,7 +6,7 @@ The frames show what it is. From `web-1  |   File "a.py", line 3`, it is "web-",
 import re
 from itertools import islice
 
-from raisebook.lookup.syntax import BEFORE_FRAME, MARGIN
+from raisebook.lookup.syntax import INLINE_FRAME, MARGIN
 
 DIVIDER_LINE = "\n=====\n"
 LONGEST_PREFIX = 300  # Characters: room for a time, a pod's name and a logger's.
@@ -40,12 +40,13 @@ def without_prefixes(text: str) -> str:
 def _prefix_forms(text: str) -> list[str]:
     """An expression for each prefix, longest first, in which numbers and padding may vary."""
     prefixes = []
-    for line in text.split("\n"):
-        frame = BEFORE_FRAME.search(line)
-        prefix = line[: frame.start()].strip() if frame and frame.start() < LONGEST_PREFIX else ""
-        # A quote's ">" and pytest's "E" are on some lines only, and name no writer.
-        is_margin = not _NUMBER.search(prefix) and MARGIN.fullmatch(prefix)
-        if prefix and not is_margin and "Traceback (" not in prefix and not prefix.startswith("File "):
+    for frame in INLINE_FRAME.finditer(text):
+        before = text[max(frame.start() - LONGEST_PREFIX, 0) : frame.start()]
+        prefix = before.rpartition("\n")[2].strip()
+        if not prefix or "Traceback (" in prefix or 'File "' in prefix:  # The line breaks were lost.
+            continue
+        # A quote's ">" and pytest's "E" name no writer, and are left to MARGIN.
+        if _NUMBER.search(prefix) or not MARGIN.fullmatch(prefix):
             prefixes.append(" ".join(_NUMBER.sub("0", prefix).split()))
     last_distinct = sorted(islice(dict.fromkeys(reversed(prefixes)), MOST_FORMS), key=len, reverse=True)
     return [r"\s++".join(map(re.escape, form.split())).replace("0", r" *+\d++") for form in last_distinct]

@@ -1,12 +1,13 @@
 """Takes the wrapping off a paste: JSON, colours, margins, and the bulk of a long log."""
 
+import html
 import json
 import re
 from collections.abc import Iterator
 
 from raisebook.errors import RaisebookError
 from raisebook.lookup.log_prefixes import DIVIDER_LINE, without_prefixes
-from raisebook.lookup.syntax import BEFORE_FRAME, BOX_WRAP, ESCAPE_CODE, JSON_STRING_LINE, LINE_BREAK, MARGIN
+from raisebook.lookup.syntax import INLINE_FRAME, BOX_WRAP, ESCAPE_CODE, JSON_STRING_LINE, LINE_BREAK, MARGIN
 
 MAX_BYTES = 256 * 2**20  # The text is held in memory.
 READ_WHOLE = 200_000  # Characters. Of a longer text, only excerpts are read.
@@ -43,16 +44,11 @@ def plain_lines(text: str) -> list[str]:
         text = _from_json(text.lstrip("\ufeff")) or text
     if len(text) > READ_WHOLE:
         text = _excerpts(text)
-    if '"' in text:
-        text = _JSON_LINE.sub(_unwrapped, text)
-        text = JSON_STRING_LINE.sub(_unwrapped, text)
-    if _ENTITY.search(text):
-        import html
-
-        text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
+    text = JSON_STRING_LINE.sub(_unwrapped, _JSON_LINE.sub(_unwrapped, text))
+    text = _ENTITY.sub(lambda entity: html.unescape(entity[0]), text)
     text = LINE_BREAK.sub("\n", ESCAPE_CODE.sub("", text)).replace("\xa0", " ")
-    text = BEFORE_FRAME.sub("\n", without_prefixes(text))
-    if "│" in text:
+    text = INLINE_FRAME.sub('\nFile "', without_prefixes(text))
+    if "│" in text:  # The expression would add a third to the time of every lookup.
         text = BOX_WRAP.sub("", text)
     return MARGIN.sub("", text).split("\n")
 

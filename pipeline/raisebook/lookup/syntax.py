@@ -24,7 +24,7 @@ _MARGINS = (
     r"\[\d{1,6},\d{1,6}\]<std(?:out|err)>:",  # mpirun --tag-output.
     r"\([\w.]{0,60} ?pid=\d[^()\n]{0,60}\)",  # Ray.
 )
-MARGIN = re.compile(rf"^(?:[ \t]{{0,16}}(?:{'|'.join(_MARGINS)})){{1,8}}", re.MULTILINE)
+MARGIN = re.compile(rf"^(?:[ \t]{{0,16}}(?![ \t])(?:{'|'.join(_MARGINS)})){{1,8}}", re.MULTILINE)
 
 # Colours and links, also where the escape character was lost or spelled out.
 ESCAPE_CODE = re.compile(
@@ -32,9 +32,9 @@ ESCAPE_CODE = re.compile(
     r"|(?:\\x1[bB]|\\u001[bB]|[\\#]033|\^\[|[\u241b\ufffd\u2190])\[[0-9;]{0,40}m|\[[0-9][0-9;]{0,20}m(?![\]a-z])"
     r"|[\ufeff\u200b\x00]"
 )
-# syslog writes a line break as #012, but #012345 is a colour.
-LINE_BREAK = re.compile(r"\r+\n?|\\n(?![a-z])|<br ?/?>|(?:#015)?#012(?![0-9a-fA-F]{3}\b)")
-BEFORE_FRAME = re.compile(r" (?=File \"[^\"\n]{1,300}\", line )")  # Where a lost line break was.
+# syslog writes a line break as #012 or #015#012, but #012345 is a colour.
+LINE_BREAK = re.compile(r"\r+\n?|\\n(?![a-z])|<br ?/?>|#0(?:15#0)?12(?![0-9a-fA-F]{3}\b)")
+INLINE_FRAME = re.compile(r" File \"(?=[^\"\n]{1,300}\", line )")  # A line break before it may be lost.
 BOX_WRAP = re.compile(r"(?<=[^\s│─]{30}) │\n│ (?![ ❱])")  # Rich breaks a long path at the edge of its box.
 JSON_STRING_LINE = re.compile(r'^[ \t]*(?:"\w+": ?)?("[^\n]*"),?[ \t]*$', re.MULTILINE)
 

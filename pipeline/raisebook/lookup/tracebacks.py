@@ -132,8 +132,6 @@ class _Reader:
         self.group += 1
 
     def _read_frame(self, line: str) -> bool:
-        if " in" not in line and "line " not in line:
-            return False
         for form in syntax.FRAMES:
             if found := form.search(line):
                 self._close()

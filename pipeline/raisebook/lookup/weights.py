@@ -1,7 +1,10 @@
-"""What each feature adds."""
+"""What each feature of a candidate adds to its log-odds. scoring.py says when each applies.
+
+`python -m evaluation.fit_weights` writes these numbers; see docs/evaluation.md.
+"""
 
 WEIGHTS = {
-    # How the text fits. The fields of TextMatch say what each clue is.
+    # How the text fits. The fields of TextMatch say what each feature is.
     "pattern": -14.5,
     "pattern shared": 9.6,
     "pattern explained": 7.9,
@@ -40,14 +43,14 @@ WEIGHTS = {
     "sign of other owner": -16.0,
     "class of other owner": -7.0,
     # Which errors people meet.
-    "tests": 0.3,
-    "public": 0.3,
-    "fuzzy tested": 0.3,
+    "tests": 0.3,  # Upstream tests the errors that it expects users to cause.
+    "public": 0.3,  # A public API reaches it.
+    "fuzzy tested": 0.3,  # "fuzzy" weights add to the others, as inexact text decides less.
     "fuzzy public": 1.0,
-    "noted": 0.2,
+    "noted": 0.2,  # Notes are written for the errors that people meet most.
     "fuzzy noted": 2.2,
-    "experimental": -0.4,
-    "earlier": -0.4,
+    "experimental": -0.4,  # Fewer people use that code.
+    "earlier": -0.4,  # Fewer people still run the versions with an earlier wording.
     "fuzzy earlier": -1.5,
     # Other projects' templates.
     "foreign": -0.5,
