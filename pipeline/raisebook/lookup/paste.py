@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from raisebook.errors import RaisebookError
 from raisebook.lookup.log_prefixes import DIVIDER_LINE, without_prefixes
-from raisebook.lookup.syntax import INLINE_FRAME, BOX_WRAP, ESCAPE_CODE, JSON_STRING_LINE, LINE_BREAK, MARGIN
+from raisebook.lookup.syntax import BOX_WRAP, ESCAPE_CODE, INLINE_FRAME, JSON_STRING_LINE, LINE_BREAK, MARGIN
 
 MAX_BYTES = 256 * 2**20  # The text is held in memory.
 READ_WHOLE = 200_000  # Characters. Of a longer text, only excerpts are read.
