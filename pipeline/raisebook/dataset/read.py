@@ -75,13 +75,19 @@ class Dataset:
             raise self._damaged(f"{name}: {error}") from None
 
     def content(self, name: str) -> bytes:
-        content = self._existing(name).read_bytes()
+        content = b"" if self._is_absent_and_empty(name) else self._existing(name).read_bytes()
         self._expect(name, hashlib.sha256(content).hexdigest())
         return content
 
     def check(self) -> None:
         for name in (ERRORS, EVIDENCE, SKIPPED, HISTORY, PARQUET):
-            self._expect(name, sha256_of(self._existing(name)))
+            if not self._is_absent_and_empty(name):
+                self._expect(name, sha256_of(self._existing(name)))
+
+    def _is_absent_and_empty(self, name: str) -> bool:
+        """An empty file may be absent, as a GitHub release cannot hold one."""
+        was_empty = self.manifest["files"].get(name) == hashlib.sha256().hexdigest()
+        return was_empty and not (self.folder / name).exists()
 
     def _objects(self, name: str) -> list[Any]:
         return self.lines(name, dict)
