@@ -16,10 +16,14 @@ def search_script(catalogue: Catalogue) -> str:
     """A classic script that defines `globalThis.raisebookLookup(text, limit)`."""
     ranker = catalogue.ranker
     index = ranker.index
+    templates = [index.template(row) for row in range(len(index.templates))]
+    explanations = dict(catalogue.explanations)
+    if not any(owner.is_removed for _, owners in templates for owner in owners):
+        del explanations["removed"]  # No answer could use it.
     data = {
         "repo": catalogue.repo,
         "version": catalogue.version,
-        "explanations": catalogue.explanations,
+        "explanations": explanations,
         "syntax": _constants(syntax, re.Pattern),
         "frames": syntax.FRAMES,
         "numbers": _constants(text_match, float | int)
@@ -31,7 +35,7 @@ def search_script(catalogue: Catalogue) -> str:
         "mention": ranker.mention,
         "ownerPatterns": list(ranker.foreign.owner_patterns.items()),
         "ownClasses": sorted(index.own_classes),
-        "templates": [index.template(row) for row in range(len(index.templates))],
+        "templates": templates,
         "recordFields": index.record(0)._fields if index.records else [],
         "records": [index.record(row) for row in range(len(index.records))],
     }
