@@ -184,3 +184,16 @@ def test_an_attribute_that_starts_as_a_member_is_not_taken_for_it():
             raise ValueError(f"cannot run in {self.mode!r} or {Job.mode}")
     """
     assert only(source).message == "cannot run in {self.mode!r} or {Job.mode}"
+
+
+def test_a_parameter_that_the_constructor_replaces_does_not_decide_its_later_tests():
+    classes = """
+    class Failure(Exception):
+        def __init__(self, hint=None):
+            if hint is None:
+                hint = "try a smaller grid"
+            if hint:
+                super().__init__("there is no room: " + hint)
+    """
+    source, printed = run(classes, "Failure()")
+    assert only(source).message == printed

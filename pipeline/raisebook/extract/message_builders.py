@@ -11,7 +11,7 @@ from raisebook.extract.guards import guarded
 from raisebook.extract.prefilters import is_wording, makes_text_or_exception, may_be_exception
 from raisebook.extract.reduce import Reducer
 from raisebook.extract.scopes import Scope
-from raisebook.extract.syntax import field, operands, text
+from raisebook.extract.syntax import field, names_in, operands, text
 
 MAX_RESULTS = 24
 _ASSIGNED_ATTRIBUTE = re.compile(r"\.(\w++) ?\+?=(?!=)")
@@ -96,6 +96,14 @@ def _is_init(callee: Node, scope: Scope) -> bool:
     return any(text(node).endswith(".__init__") for node in (callee, *aliased))
 
 
+def _as_passed(guards: list[str], scope: Scope) -> list[str]:
+    """After `hint = hint or "x"`, what the caller passed no longer decides `if hint:`. It becomes `...`."""
+    rebound = {
+        name for name in scope.parameters if any(b.how != "call" for b in scope.bindings.get(name, ()))
+    }
+    return [guard if rebound.isdisjoint(names_in(guard)) else "..." for guard in guards]
+
+
 def _initializer(scope: Scope) -> Initializer:
     reducer = Reducer(scope)
     calls: dict[Node, Node] = {}
@@ -114,10 +122,13 @@ def _initializer(scope: Scope) -> Initializer:
             assigned[statement] = [
                 (name, added if field(inner, "operator").type == "+=" else x.Unknown(name))
             ]
-    options = [(one.trigger, reducer.reduce(calls[one.statement])) for one in guarded(scope, list(calls))]
+    options = [
+        (_as_passed(one.trigger, scope), reducer.reduce(calls[one.statement]))
+        for one in guarded(scope, list(calls))
+    ]
     base_call_at = min((call.start_byte for call in calls), default=scope.node.end_byte)
     attributes = [
-        Assignment(name, one.guards, value, one.statement.start_byte > base_call_at)
+        Assignment(name, _as_passed(one.guards, scope), value, one.statement.start_byte > base_call_at)
         for one in guarded(scope, list(assigned))
         for name, value in assigned[one.statement]
     ]
