@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 from raisebook.dataset.locate import cache_folder, latest_folder, out_of, repo_folder
 from raisebook.dataset.read import Dataset, intact_dataset
 from raisebook.dataset.versions import in_order, version_of
+from raisebook.document.examples.settings import RunSettings, version_to_run
 from raisebook.document.settings import ModelSettings
 from raisebook.errors import RaisebookError
 from raisebook.progress import announce, progress, say
@@ -21,6 +22,8 @@ from raisebook.source.origin import Origin
 
 if TYPE_CHECKING:
     from raisebook.dataset.manifest import Manifest
+    from raisebook.document.examples.report import Verified
+    from raisebook.document.writers import Writers
     from raisebook.evidence.finding import Findings
     from raisebook.source.snapshot import Snapshot
     from raisebook.store.database import Store
@@ -34,6 +37,7 @@ class BuildRequest:
     release: str | None = None
     model: ModelSettings = field(default_factory=ModelSettings)
     notes: tuple[Path, ...] | None = None  # None takes the folders that the repository was last given.
+    running: RunSettings = field(default_factory=RunSettings)
     move_latest: bool = True  # If not, `latest` is set only where there is none.
     refresh_later: bool = True  # Whether to bring later versions' history up to date.
 
@@ -51,6 +55,7 @@ class Built:
     changed: bool
     incomplete: int  # Records that the model should have written and did not.
     remarks: list[str]
+    verified: Verified | None = None
 
 
 def request_for(dataset: Dataset) -> BuildRequest:
@@ -101,9 +106,9 @@ def build(request: BuildRequest) -> Built:
     return built
 
 
-def estimate(request: BuildRequest, prices: list[float] | None, as_json: bool) -> str:
-    """What a build would ask of the model. Nothing is sent or published."""
-    from raisebook.document.model.estimate import dry_run
+@contextmanager
+def open_writers(request: BuildRequest) -> Iterator[Writers]:
+    """A build as far as its prompts, for `--dry-run` and `prompt`. Nothing is sent or published."""
     from raisebook.source.open import open_source
     from raisebook.store.database import Store
 
@@ -112,8 +117,16 @@ def estimate(request: BuildRequest, prices: list[float] | None, as_json: bool) -
         open_source(request.origin, cache_folder(store.out), request.ref, request.release) as snapshot,
     ):
         notes = build_settings.note_folders(store, snapshot.repo, request.notes)
-        findings = analyse(snapshot, store.out)
-        return dry_run(findings, request.origin.profile, store, request.model, notes, prices, as_json)
+        yield _writers(request, store, snapshot, analyse(snapshot, store.out), notes)
+
+
+def _writers(
+    request: BuildRequest, store: Store, snapshot: Snapshot, findings: Findings, notes: tuple[Path, ...]
+) -> Writers:
+    from raisebook.document.writers import Writers
+
+    version = version_to_run(snapshot.origin, snapshot.kind, snapshot.sha, snapshot.release)
+    return Writers(findings, snapshot.origin.profile, store, request.model, notes, version, request.running)
 
 
 def analyse(snapshot: Snapshot, out: Path) -> Findings:
@@ -149,8 +162,7 @@ def _build(request: BuildRequest, store: Store) -> Built:
         from raisebook.publish.upstream_tests import keep_test_links
 
         test_files = keep_test_links(findings, snapshot, replaced)
-        profile = request.origin.profile
-        documented = document(findings, profile, store, request.model, notes, snapshot.release)
+        documented = document(_writers(request, store, snapshot, findings, notes))
         if request.notes is not None:  # Only now that they have been read: a misspelt folder is not kept.
             for forgotten in build_settings.remember_note_folders(store, snapshot.repo, notes):
                 say(f"The notes in {forgotten} are no longer applied.")
@@ -163,7 +175,9 @@ def _build(request: BuildRequest, store: Store) -> Built:
     if request.refresh_later and documented.settled and not documented.incomplete:
         store.flush()
         fingerprint.write(dataset, [] if documented.spent else documented.remarks)  # A rerun spends nothing.
-    return Built(folder, dataset.manifest, changed, documented.incomplete, documented.remarks)
+    return Built(
+        folder, dataset.manifest, changed, documented.incomplete, documented.remarks, documented.verified
+    )
 
 
 def _with_remembered_scope(snapshot: Snapshot, store: Store, replaced: Dataset) -> Snapshot:

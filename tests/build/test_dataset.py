@@ -9,8 +9,9 @@ import pytest
 
 from raisebook.cli import main
 from raisebook.dataset.read import Dataset
+from raisebook.dataset.record import Prose
 from raisebook.errors import RaisebookError
-from raisebook.publish.publish import export, is_exported, republish, withdraw
+from raisebook.publish.publish import export, withdraw
 from raisebook.resources import SCHEMAS
 from raisebook.store.database import Store
 from tests.support import LIBRARY, REPO, contents_of
@@ -146,15 +147,16 @@ def test_the_store_alone_gives_the_same_bytes_until_a_dataset_is_withdrawn(proje
             export(store, REPO, project.sha)
 
 
-def test_only_valid_lines_of_our_own_dataset_are_published_again(project, tmp_path):
+def test_an_invalid_record_is_not_published(project):
     dataset = Dataset(project.build().folder)
-    records, evidence = dataset.records(), dataset.evidence()
-    with Store(tmp_path / "other") as other:
-        assert not is_exported(other, dataset)
-    with Store(project.out) as store:
-        with pytest.raises(RaisebookError, match=f"Record {records[0]['id']} .* at documentation"):
-            republish(store, dataset, [{**records[0], "documentation": " "}, *records[1:]], evidence)
-        assert republish(store, dataset, [{**records[0], "documentation": "New."}, *records[1:]], evidence)
-    assert Dataset(project.folder).records()[0]["documentation"] == "New."
+    record = dataset.records()[0]
+    prose = {name: record[name] for name in Prose.__annotations__}
+    shutil.rmtree(project.out / ".cache")  # Or the next builds would find nothing to do.
+    with patch("raisebook.document.choice.derive", return_value=prose | {"documentation": " "}):
+        with pytest.raises(RaisebookError, match=f"Record {record['id']} .* at documentation"):
+            project.build()
+        dataset.check()
+    with patch("raisebook.document.choice.derive", return_value=prose | {"documentation": "New."}):
+        assert Dataset(project.build().folder).records()[0]["documentation"] == "New."
     with pytest.raises(RaisebookError, match="was rebuilt while it was read"):
         dataset.records()

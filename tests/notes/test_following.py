@@ -6,7 +6,7 @@ import pytest
 
 from raisebook.diff.anchor import anchor_for
 from raisebook.diff.errors import error_of
-from raisebook.document.notes import match_notes
+from raisebook.document.notes.match import match_notes
 from raisebook.document.notes.write import set_errors
 from raisebook.errors import RaisebookError
 from raisebook.profiles import profile_for
@@ -29,7 +29,7 @@ def errors_of(files):
 def bind(path, finding, header=""):
     path.parent.mkdir(exist_ok=True)
     path.write_text(note(header=header))
-    set_errors(path, [anchor_for(error_of(finding))])
+    set_errors(path, [anchor_for(error_of(finding))], "1.0")
 
 
 # What the first release of raisebook wrote for `function()` in gridkit/a.py.
@@ -94,9 +94,6 @@ def test_a_note_follows_its_error(bound, new, file, message):
     [
         ({"a": function("Nothing can change while locked", "LOCK.held")}, "is gone"),
         ({"a": "", "b": function("Paths must not cross", name="route")}, "is gone"),
-        ({"a": function(condition="top.width > bottom.width")}, "different condition"),
-        ({"b": function(condition="top.width > bottom.width")}, "different condition"),
-        ({"a": function(REWORDED, "top.width > bottom.width")}, "different condition"),
         ({"b": function(), "c": function()}, "several errors"),
     ],
 )
@@ -104,6 +101,12 @@ def test_a_stale_note_is_reported_and_not_applied(bound, new, report):
     applied, (problem,) = applied_in(bound, new)
     assert applied == []
     assert problem.startswith("widths.md: not applied") and report in problem
+
+
+@pytest.mark.parametrize(("file", "message"), [("a", WIDTHS), ("b", WIDTHS), ("a", REWORDED)])
+def test_a_note_knows_when_its_errors_condition_has_changed(bound, file, message):
+    (error,) = errors_of({file: function(message, "top.width > bottom.width")})
+    assert match_notes([error], PLAIN, [bound]).changed == {error.id}
 
 
 def test_a_short_message_elsewhere_is_another_error(tmp_path):

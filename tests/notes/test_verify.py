@@ -1,4 +1,3 @@
-import json
 import shutil
 import sys
 
@@ -46,9 +45,12 @@ def test_examples_that_do_not_show_their_error_fail(released):
     assert released.stdout.endswith("Notes: 0 passed, 4 failed, 1 not run\n")
     reasons = {name: each["reason"] for name, each in released.verdicts().items()}
     assert reasons["other-error"].startswith("`before` raised somewhere else, at gridkit/_grid.py:11")
-    assert reasons["imitation"].startswith("`before` raised somewhere else, in its own code")
+    assert reasons["imitation"] == "`before` has a `raise` of its own."
     assert reasons["no-error"] == "`before` finished without an error."
-    assert reasons["bad-fix"] == "`after` raised ValueError: Need at least one grid to stack"
+    assert (
+        reasons["bad-fix"]
+        == "`after` raised at gridkit/_grid.py:28: ValueError: " + EMPTY_STACK + " to stack"
+    )
     assert reasons["hardware"] == "The example needs a GPU."
     assert released.line("Row index")[1]["proof"]["verdict"] == "failed"
 
@@ -129,7 +131,13 @@ def test_what_cannot_be_run_safely_or_at_all_gets_a_clear_message(project, tmp_p
     assert project.verify("--python", tmp_path / "absent") == 2
     assert "is not a Python interpreter" in project.stderr
 
-    manifest = project.dataset.folder / "manifest.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"release": "2.0"}))
-    assert project.verify() == 2
-    assert "did not export" in project.stderr
+
+def test_code_that_was_put_into_a_dataset_is_never_run(released, tmp_path):
+    released.add("empty", note())
+    released.build()
+    evidence = released.dataset.folder / "evidence.jsonl"
+    planted = f"open({str(tmp_path / 'touched')!r}, 'w')"
+    evidence.write_text(evidence.read_text().replace("gridkit.stack([])", planted))
+    assert released.verify() == 0
+    assert not (tmp_path / "touched").exists()
+    assert released.line(EMPTY_STACK)[1]["proof"]["before"] == BEFORE

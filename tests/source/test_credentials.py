@@ -10,10 +10,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from raisebook.errors import RaisebookError
+from raisebook.redact import redact
 from raisebook.source.commits import resolve
 from raisebook.source.open import open_source
 from raisebook.source.origin import Origin
-from raisebook.source.redact import redact
 from tests.support import LIBRARY, REPO, GitRepo, contents_of
 
 USER, PASSWORD = "builder7", "hush-4711"

@@ -72,6 +72,7 @@ def model_settings(args: argparse.Namespace, profile: Profile) -> ModelSettings:
     if not model and profile.documented_by_default and os.environ.get("OPENAI_API_KEY", "").strip():
         model = DEFAULT_MODEL
     return ModelSettings(
+        rewrite=bool((args.model or "").strip()),
         model=None if model.lower() in ("", "none") else model,
         max_tokens=args.max_tokens,
         concurrency=args.concurrency,

@@ -6,14 +6,15 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from raisebook.cli.verify import add_run_options, store_folder
+from raisebook.cli.verify import add_run_options, rebuild_request
 from raisebook.dataset.locate import locate
 from raisebook.dataset.read import Dataset
+from raisebook.dataset.versions import version_of
 from raisebook.errors import EXIT_DONE, EXIT_NEGATIVE, RaisebookError
 from raisebook.progress import say
 
 if TYPE_CHECKING:
-    from raisebook.runtime.bind import Line
+    from raisebook.document.notes.bind import Line
 
 
 def configure(parser: ArgumentParser) -> None:
@@ -34,14 +35,14 @@ def run(args: Namespace) -> int:
         raise RaisebookError(f"{strays[0]} cannot be a note, as its name does not end in .md")
     dataset = Dataset(locate(args.dataset, args.out, args.repo))
     lines = {r["id"]: (r, e) for r, e in zip(dataset.records(), dataset.evidence(), strict=True)}
-    code = _bind_to_named(args, lines) if args.record else _bind_by_running(args, dataset, lines)
+    code = _bind_to_named(args, dataset, lines) if args.record else _bind_by_running(args, dataset, lines)
     say("Run `raisebook build` again to publish the change, with --notes for a folder of your own.")
     return code
 
 
-def _bind_to_named(args: Namespace, lines: dict[str, Line]) -> int:
+def _bind_to_named(args: Namespace, dataset: Dataset, lines: dict[str, Line]) -> int:
+    from raisebook.document.notes.bind import anchor_of
     from raisebook.document.notes.write import set_errors, start_note
-    from raisebook.runtime.bind import anchor_of
 
     path, *others = args.files
     if others:
@@ -52,17 +53,22 @@ def _bind_to_named(args: Namespace, lines: dict[str, Line]) -> int:
         )
     if not path.exists():
         start_note(path, lines[args.record[0]][0])
-    set_errors(path, [anchor_of(lines[record]) for record in dict.fromkeys(args.record)])
+    set_errors(
+        path,
+        [anchor_of(lines[record]) for record in dict.fromkeys(args.record)],
+        version_of(dataset.manifest).label,
+    )
     print(f"{path}: {' '.join(args.record)}")
     return EXIT_DONE
 
 
 def _bind_by_running(args: Namespace, dataset: Dataset, lines: dict[str, Line]) -> int:
+    from raisebook.document.examples.run_cache import RunCache
+    from raisebook.document.examples.settings import RunSettings, version_to_run
+    from raisebook.document.notes.bind import anchors_by_running
     from raisebook.document.notes.read import parse_note
     from raisebook.document.notes.text import read_text
     from raisebook.document.notes.write import set_errors
-    from raisebook.runtime.bind import anchors_by_running
-    from raisebook.runtime.run_cache import Runs
     from raisebook.store.database import Store
 
     if dataset.manifest["release"] is None:
@@ -75,13 +81,15 @@ def _bind_by_running(args: Namespace, dataset: Dataset, lines: dict[str, Line]) 
             raise RaisebookError(
                 f"{note.path} needs hardware or names several errors, so bind it with --record"
             )
-    with Store(store_folder(dataset)) as store:
-        runs = Runs(store, dataset.manifest, args.python, args.distribution)
+    request, manifest = rebuild_request(dataset, args.distribution), dataset.manifest
+    version = version_to_run(request.origin, manifest["sourceKind"], manifest["commit"], manifest["release"])
+    with Store(request.out) as store:
+        runs = RunCache(store, request.origin.profile, version, RunSettings(python=args.python))
         anchors = list(anchors_by_running(notes, list(lines.values()), runs))
     for note, anchor in zip(notes, anchors, strict=True):
         if isinstance(anchor, str):
             print(f"{note.path}: left as it is, since {anchor}")
         elif note.header.errors != (anchor,):
-            set_errors(note.path, [anchor])
+            set_errors(note.path, [anchor], version.label)
             print(f"{note.path}: {anchor.id}")
     return EXIT_NEGATIVE if any(isinstance(anchor, str) for anchor in anchors) else EXIT_DONE

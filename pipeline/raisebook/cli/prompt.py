@@ -2,7 +2,7 @@ import argparse
 import json
 
 from raisebook.cli.options import add_source, add_version, origin_of
-from raisebook.document.settings import DEFAULT_MODEL, ModelSettings
+from raisebook.document.settings import DEFAULT_MODEL
 from raisebook.errors import EXIT_DONE, RaisebookError
 from raisebook.source.origin import Origin
 
@@ -19,27 +19,23 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from raisebook.build import analyse
-    from raisebook.dataset.locate import cache_folder
+    from raisebook.build import BuildRequest, open_writers
     from raisebook.document.model.answer import LABELS
     from raisebook.document.model.answer_cache import Question
     from raisebook.document.model.prompt import Prompter
-    from raisebook.source.open import open_source
-    from raisebook.store.database import Store
 
     ids = list(dict.fromkeys(word.strip().lower() for word in args.ids))
     if len(ids) > len(LABELS):
         raise RaisebookError(f"a request holds at most {len(LABELS)} records")
     origin, ref, release = _version(args)
-    with Store(args.out) as store, open_source(origin, cache_folder(store.out), ref, release) as snapshot:
-        findings = analyse(snapshot, store.out)
-    by_id = {finding.id: finding for finding in findings.errors}
-    if unknown := [word for word in ids if word not in by_id]:
-        raise RaisebookError(
-            f"{origin.repo} at {snapshot.sha[:10]} has no record {unknown[0]!r}. Try `raisebook lookup`."
-        )
-    prompter = Prompter(findings.library, origin.profile, args.model, ModelSettings())
-    request = prompter.request([Question(by_id[word]) for word in ids])
+    with open_writers(BuildRequest(origin, args.out, ref, release)) as writers:
+        by_id = {finding.id: finding for finding in writers.findings.errors}
+        if unknown := [word for word in ids if word not in by_id]:
+            raise RaisebookError(
+                f"{origin.repo} at {writers.version.label} has no record {unknown[0]!r}. "
+                "Try `raisebook lookup`."
+            )
+        request = Prompter(writers, args.model).request([Question(by_id[word]) for word in ids])
     if args.json:
         print(json.dumps(request.body, indent=2))
     else:

@@ -3,6 +3,7 @@ from argparse import ArgumentParser, Namespace
 from raisebook.cli.model_options import add_model_options, model_settings
 from raisebook.cli.options import add_notes, notes_of
 from raisebook.cli.version_options import add_releases, at_least_one, releases_of
+from raisebook.document.examples.settings import RunSettings
 from raisebook.errors import EXIT_DONE, EXIT_INCOMPLETE
 from raisebook.progress import say
 
@@ -29,7 +30,14 @@ def run(args: Namespace) -> int:
     by_release = args.releases or args.tags or (profile.pinned_release and not args.source)
     branch = args.branch or (None if by_release else "HEAD")
     model = model_settings(args, profile)
-    request = BuildRequest(releases.origin, args.out, model=model, notes=notes_of(args), move_latest=False)
+    request = BuildRequest(
+        releases.origin,
+        args.out,
+        model=model,
+        notes=notes_of(args),
+        running=RunSettings(always=True),
+        move_latest=False,
+    )
     built = Update(releases, branch, request).run()
     if built is None:
         say("Nothing new.")

@@ -1,33 +1,35 @@
-"""`raisebook verify`"""
+"""`raisebook verify`: a build of an existing dataset, with running switched on."""
 
 from __future__ import annotations
 
 import json
 from argparse import ArgumentParser, Namespace
 from collections import Counter
-from pathlib import Path
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from raisebook.cli.options import add_dataset
-from raisebook.dataset.locate import locate, out_of
+from raisebook.cli.version_options import at_least_one
+from raisebook.dataset.locate import locate
 from raisebook.dataset.read import Dataset
-from raisebook.errors import EXIT_DONE, EXIT_NEGATIVE, RaisebookError
+from raisebook.document.examples.settings import RunSettings
+from raisebook.errors import EXIT_DONE, EXIT_NEGATIVE
 from raisebook.progress import say
 
 if TYPE_CHECKING:
-    from raisebook.runtime.run import Result
+    from raisebook.build import BuildRequest
+    from raisebook.document.examples.report import Result
 
 
 def configure(parser: ArgumentParser) -> None:
     add_run_options(parser)
-    parser.add_argument(
-        "--model-fixes",
-        action="store_true",
-        help="also run each model's exampleFix, in bubblewrap, and withdraw those that fail",
-    )
-    parser.add_argument("--again", action="store_true", help="run examples that have been run before too")
-    parser.add_argument("--strict", action="store_true", help="also exit 1 if a note was not applied")
-    parser.add_argument("--json", action="store_true", help="print every verdict as JSON")
+    add = parser.add_argument
+    add("--model-fixes", action="store_true", help="stop if models' examples cannot run in the sandbox")
+    add("--again", action="store_true", help="also run examples that have run here before")
+    add("--sample", type=at_least_one, metavar="N", help="run only N of the models' examples, and every note")
+    add("--seed", default="", metavar="TEXT", help="chooses the sample")
+    add("--strict", action="store_true", help="also exit 1 if a note was not applied")
+    add("--json", action="store_true", help="print every verdict as JSON")
 
 
 def add_run_options(parser: ArgumentParser) -> None:
@@ -38,37 +40,36 @@ def add_run_options(parser: ArgumentParser) -> None:
     parser.add_argument("--distribution", metavar="NAME", help="the package to install from the index")
 
 
-def store_folder(dataset: Dataset) -> Path:
-    out = out_of(dataset.folder)
-    if out is None:
-        raise RaisebookError(
-            f"{dataset.folder} is not beside the store that built it, where runs are kept. "
-            "Run `raisebook build` for its release, and use the folder that it prints."
-        )
-    return out
+def rebuild_request(dataset: Dataset, distribution: str | None) -> BuildRequest:
+    from raisebook.build import request_for
+
+    request = request_for(dataset)
+    return replace(
+        request, origin=replace(request.origin, distribution=distribution or request.origin.distribution)
+    )
 
 
 def run(args: Namespace) -> int:
-    from raisebook.runtime.run import verify
-    from raisebook.runtime.run_cache import Runs
-    from raisebook.store.database import Store
+    from raisebook.build import build
 
-    dataset = Dataset(locate(args.dataset, args.out, args.repo))
-    with Store(store_folder(dataset)) as store:
-        runs = Runs(store, dataset.manifest, args.python, args.distribution)
-        results = verify(store, dataset, runs, model_fixes=args.model_fixes, again=args.again)
-    release, problems = dataset.manifest["release"], dataset.manifest["noteProblems"]
+    request = rebuild_request(Dataset(locate(args.dataset, args.out, args.repo)), args.distribution)
+    running = RunSettings(True, True, args.model_fixes, args.again, args.sample, args.seed, args.python)
+    built = build(replace(request, running=running))
+    verified, release, problems = built.verified, built.manifest["release"], built.manifest["noteProblems"]
+    assert verified
     if args.json:
-        verdicts = [{"id": result.id, **result.proof} for result in results]
+        verdicts = [{"id": result.id, **result.proof} for result in verified.results]
         print(json.dumps({"release": release, "results": verdicts, "noteProblems": problems}))
     else:
-        print(*problems, *_lines(results, args.model_fixes), sep="\n")
-    say(f"Ran {runs.made:,} programs on {release}; earlier runs were reused." if release else _NO_RELEASE)
-    failed = any(result.proof["verdict"] == "failed" for result in results)
+        print(*problems, *_lines(verified.results, args.model_fixes), sep="\n")
+    if release is None:
+        say("This commit is not a release, so there is nothing to install and no example was run.")
+    else:
+        say(f"Ran {verified.programs_run:,} programs on {release}; earlier runs were reused.")
+    if verified.obstacle:
+        say(f"Models' examples were not run: {verified.obstacle}.")
+    failed = any(result.proof["verdict"] == "failed" for result in verified.results)
     return EXIT_NEGATIVE if failed or (args.strict and problems) else EXIT_DONE
-
-
-_NO_RELEASE = "This commit is not a release, so there is nothing to install and no example was run."
 
 
 def _lines(results: list[Result], model_fixes: bool) -> list[str]:
@@ -82,7 +83,7 @@ def _lines(results: list[Result], model_fixes: bool) -> list[str]:
         ),
         *(f"{r.id}: fix withdrawn: {r.proof['reason']}" for r in fixes if r.proof["verdict"] == "failed"),
         _tally("Notes", notes),
-        *([_tally("Model fixes", fixes)] if model_fixes else []),
+        *([_tally("Model fixes", fixes)] if model_fixes or fixes else []),
     ]
 
 

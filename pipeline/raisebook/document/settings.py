@@ -1,6 +1,7 @@
 """Which model to ask, and within what limits. The key and the endpoint stay in the environment."""
 
 from dataclasses import dataclass
+from pathlib import Path
 
 DEFAULT_MODEL = "gpt-6-luna"
 LARGEST_GROUP = 12
@@ -18,3 +19,6 @@ class ModelSettings:
     limit: int | None = None
     only: tuple[str, ...] = ()
     batch: bool = False
+    rewrite: bool = True  # Also ask about records that have another model's or a pack's text.
+    requests: Path | None = None  # With either file, nothing is sent.
+    replies: Path | None = None

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from raisebook.profiles.conventions import Idioms, Topic
+from raisebook.profiles.conventions import ExampleConventions, Idioms, Topic
 
 DEFAULT_REPO = "jax-ml/jax"
 
@@ -20,11 +20,12 @@ class Profile:
     exclude: tuple[str, ...] = ()
     documented_by_default: bool = False  # Whether a key alone may send this code to a model.
     notes: Path | None = None
+    pack: Path | None = None
     deprecation_table: str | None = None  # A module-level dict of name to (message, replacement or None).
     deprecation_reader: str | None = None  # The function that raises those messages.
     aliases: Mapping[str, str] = field(default_factory=dict)  # The usual short names of its modules.
     unknown_terms: str | None = None  # A regex for words that sound like the library's but are not.
-    example_variables: Mapping[str, str] = field(default_factory=dict)  # Set where examples run.
+    examples: ExampleConventions = field(default_factory=ExampleConventions)
     idioms: Idioms = field(default_factory=Idioms)
     topics: tuple[Topic, ...] = ()
 

@@ -37,3 +37,11 @@ class Topic:
 
 def family(tag: str, *groups: str) -> Topic:
     return Topic(tag, groups, is_family=True)
+
+
+@dataclass(frozen=True)
+class ExampleConventions:
+    advice: str = ""  # Tells a model how to reach the library's errors on a plain machine.
+    packages: tuple[str, ...] = ()  # Optional dependencies, installed beside the library.
+    variables: Mapping[str, str] = field(default_factory=dict)  # None may change what a program does.
+    lowering: str | None = None  # A regex for code that only traces or lowers a computation.

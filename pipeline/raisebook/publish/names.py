@@ -3,31 +3,41 @@
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from itertools import chain, count, islice
 
 from raisebook.clock import now
 from raisebook.dataset.locate import built_folders
 from raisebook.dataset.read import Dataset
 from raisebook.errors import RaisebookError
 from raisebook.store.database import Store
+from raisebook.store.pack import slug_hash
 
 
 def plain_slug(message: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", message[:50].lower()).strip("-") or "error"
 
 
-def assign_slugs(store: Store, repo: str, messages: Mapping[str, str]) -> dict[str, str]:
-    """The slug of each id in `messages`. Among new ids that clash, the first keeps the plain slug."""
+def assign_slugs(
+    store: Store, repo: str, messages: Mapping[str, str], packed: Mapping[str, str]
+) -> dict[str, str]:
+    """The slug of each id in `messages`. Among new ids that clash, the first keeps the plain slug.
+
+    `packed` has the hashes of the slugs that packs set aside, so that the order of builds does not matter.
+    """
     query = "SELECT id, slug FROM slugs WHERE repo = ?"
     stored: dict[str, str] = dict(store.connection.execute(query, [repo]).fetchall())
     slugs = dict(stored) or _published_slugs(store, repo)
     taken = set(slugs.values())
+    reserved = set(packed.values())
     for record_id, message in messages.items():
         if record_id not in slugs:
-            slug = plain_slug(message)
-            while slug in taken:
-                slug += f"-{record_id[:6]}"
-            slugs[record_id] = slug
-            taken.add(slug)
+            # A pack's own slug may have the suffix though the plain one is free, so that is tried first.
+            candidates = (plain_slug(message) + f"-{record_id[:6]}" * times for times in count())
+            free = (slug for slug in candidates if slug not in taken)
+            few = list(islice(free, 2))
+            slug = next((slug for slug in few if slug_hash(slug) == packed.get(record_id)), None)
+            slugs[record_id] = slug or next(s for s in chain(few, free) if slug_hash(s) not in reserved)
+            taken.add(slugs[record_id])
     if new := [record_id for record_id in slugs if record_id not in stored]:
         store.connection.execute(
             "INSERT INTO slugs SELECT ?, unnest(?), unnest(?)", [repo, new, [slugs[key] for key in new]]

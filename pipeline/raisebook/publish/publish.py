@@ -4,11 +4,9 @@ import hashlib
 import json
 from pathlib import Path
 
-from raisebook.dataset.evidence import Evidence
 from raisebook.dataset.locate import repo_folder
 from raisebook.dataset.manifest import Description
 from raisebook.dataset.read import MANIFEST, Dataset, manifest_sha256, sha256_of
-from raisebook.dataset.record import Record
 from raisebook.document.entry import Documented
 from raisebook.errors import RaisebookError
 from raisebook.evidence.finding import Findings
@@ -16,7 +14,7 @@ from raisebook.publish import folders
 from raisebook.publish.export import write_files
 from raisebook.publish.history import history_jsonl, mark_exported, outdated, remember
 from raisebook.publish.names import first_seen
-from raisebook.publish.records import describe, evidence_of, records_of
+from raisebook.publish.records import describe, records_of
 from raisebook.publish.save import forget, save
 from raisebook.source.snapshot import Snapshot
 from raisebook.store.database import Store
@@ -29,19 +27,10 @@ def publish(
     description, entries = describe(snapshot, findings, documented, test_files), documented.entries
     _protect_model_text(store, description)
     with store.transaction():
-        save(store, description, records_of(store, snapshot, entries), evidence_of(entries), findings.skipped)
+        records = records_of(store, snapshot, entries, documented.slugs)
+        save(store, description, records, [entry.evidence for entry in entries], findings.skipped)
         remember(store, snapshot, findings.errors)
     return export(store, snapshot.repo, snapshot.sha)
-
-
-def republish(store: Store, dataset: Dataset, records: list[Record], evidence: list[Evidence]) -> bool:
-    """Publishes a dataset again with these lines in place of its own."""
-    repo, sha = dataset.manifest["repo"], dataset.manifest["commit"]
-    if not is_exported(store, dataset):
-        raise RaisebookError(f"{store.path} did not export {dataset.folder}. Run `raisebook build` for it.")
-    with store.transaction():
-        save(store, _stored(store, repo, sha)[1], records, evidence, dataset.skipped())
-    return export(store, repo, sha)
 
 
 def export(store: Store, repo: str, sha: str) -> bool:
@@ -63,11 +52,6 @@ def export(store: Store, repo: str, sha: str) -> bool:
             store.flush()  # If the disk is full, find out before anything is published.
     mark_exported(store, repo, sha)
     return changed
-
-
-def is_exported(store: Store, dataset: Dataset) -> bool:
-    """Whether this store wrote the folder, as against one that was downloaded or edited."""
-    return _wrote(store, manifest_sha256(dataset.folder))
 
 
 def foreign_model_text(store: Store, folder: Path) -> int:

@@ -8,7 +8,6 @@ from urllib.parse import quote
 import msgspec
 
 from raisebook import __version__
-from raisebook.dataset.evidence import Evidence
 from raisebook.dataset.manifest import Description, Unread
 from raisebook.dataset.record import Record
 from raisebook.document.entry import Documented, Entry
@@ -20,19 +19,19 @@ from raisebook.store.database import Store
 _ENDS_A_URL_PATH = re.compile(r"[%#?\\\x00-\x1f]")
 
 
-def records_of(store: Store, snapshot: Snapshot, entries: list[Entry]) -> list[Record]:
+def records_of(
+    store: Store, snapshot: Snapshot, entries: list[Entry], packed_slugs: dict[str, str]
+) -> list[Record]:
     repo, sha = snapshot.repo, snapshot.sha
-    slugs = assign_slugs(store, repo, {entry.finding.id: entry.finding.message for entry in entries})
+    slugs = assign_slugs(
+        store, repo, {entry.finding.id: entry.finding.message for entry in entries}, packed_slugs
+    )
     texts = {entry.finding.id: _text_digest(entry) for entry in entries if not entry.written_at}
     times = first_seen(store, list(texts.values()))
     return [
         _record(entry, repo, sha, slugs[entry.finding.id], entry.written_at or times[texts[entry.finding.id]])
         for entry in entries
     ]
-
-
-def evidence_of(entries: list[Entry]) -> list[Evidence]:
-    return [{**entry.finding.evidence, **entry.authorship, "proof": entry.proof} for entry in entries]
 
 
 def describe(snapshot: Snapshot, findings: Findings, documented: Documented, test_files: int) -> Description:

@@ -1,1 +1,1 @@
-"""Running examples against the real library, and judging what they did."""
+"""Runs a program against an installed release, and tells what it did. It imports no stage."""

@@ -4,37 +4,33 @@ import shutil
 import subprocess
 import sys
 import zipfile
+from collections.abc import Sequence
 from email.parser import BytesHeaderParser
 from pathlib import Path
 
-from packaging.utils import canonicalize_name
-
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
+from raisebook.redact import redact
 from raisebook.runtime.interpreter import find_interpreter
-from raisebook.source.index import fetch_wheel
-from raisebook.source.redact import redact
 
-_COMPLETE = "complete"  # Written last, so that an interrupted installation is done again.
+_INSTALLED = "installed"  # Written last, so that an interrupted installation is done again.
 
 
-def environment(distribution: str, release: str, cache_dir: Path, named_python: str | None) -> Path:
-    """The environment's interpreter. The first call installs the release."""
-    wheel = fetch_wheel(distribution, release, cache_dir)
+def environment(wheel: Path, extras: Sequence[str], cache_dir: Path, named_python: str | None) -> Path:
+    """The environment's interpreter. The first call installs the wheel, and the `extras` by name."""
+    distribution, release = wheel.name.split("-")[:2]
     base = find_interpreter(_required_python(wheel), f"{distribution} {release}", named_python)
-    name = f"{canonicalize_name(distribution)}-{release}-python{base.version}"
-    folder = cache_dir.resolve() / "environments" / name
+    folder = cache_dir.resolve() / "environments" / f"{distribution}-{release}-python{base.version}"
+    installed = folder / _INSTALLED
     python = folder / "bin" / "python"
-    if not ((folder / _COMPLETE).exists() and python.exists()):
+    if not (python.exists() and installed.exists() and installed.read_text().split() == list(extras)):
         say(f"Installing {distribution} {release} for Python {base.version} in {folder}")
         shutil.rmtree(folder, ignore_errors=True)
         _step(f"make an environment with {base.path}", base.path, "-I", "-m", "venv", "--without-pip", folder)
         pip = (sys.executable, "-P", "-m", "pip", "--python", python, "--no-input", "--quiet")
         # Only wheels, since building a source distribution runs its code.
-        _step(
-            f"install {distribution} {release}", *pip, "install", "--only-binary=:all:", "--no-compile", wheel
-        )
-        (folder / _COMPLETE).touch()
+        _step(f"install {distribution} {release}", *pip, "install", "--only-binary=:all:", wheel, *extras)
+        installed.write_text("\n".join(extras))
     return python
 
 

@@ -2,6 +2,7 @@
 
 import msgspec
 
+PROGRAM_FILE = "example.py"
 _LONGEST_LINE = 300
 
 
@@ -10,25 +11,33 @@ def printable(text: str) -> str:
     return "".join(filter(str.isprintable, " ".join(text.split())))[:_LONGEST_LINE]
 
 
-class Frame(msgspec.Struct, frozen=True, array_like=True):
-    """The lines that a frame of an installed package was running."""
+class StackFrame(msgspec.Struct, frozen=True, array_like=True):
+    """The lines that a frame was running, in the program or in an installed package."""
 
-    path: str  # From the folder of installed packages.
+    path: str  # PROGRAM_FILE, or a path from the folder of installed packages.
     first: int
     last: int
+    function: str = ""
 
 
-class Raised(msgspec.Struct, frozen=True):
+class Raised(msgspec.Struct, frozen=True, omit_defaults=True):
+    """An exception, or a log record."""
+
     name: str
     message: str
-    frames: tuple[Frame, ...]  # Outermost first.
+    frames: tuple[StackFrame, ...]  # Outermost first.
+    hidden: bool = False  # Python does not print it, as after `raise ... from None`.
+    causes: tuple["Raised", ...] = ()  # The exceptions that led to this one, nearest first.
+    call: str | None = None  # The imported name that the program was calling, such as `lib.stack`.
+    traceback: str = ""  # As Python prints it.
 
     def __str__(self) -> str:
         return f"{self.name}: {self.message}" if self.message else self.name
 
 
 class Outcome(msgspec.Struct, frozen=True, omit_defaults=True):
-    """With neither field, the program finished."""
+    """With neither `raised` nor `stopped`, the program finished."""
 
     raised: Raised | None = None
     stopped: str | None = None  # How it ended, if by a limit or a crash.
+    logged: tuple[Raised, ...] = ()  # At the level of a warning or above.

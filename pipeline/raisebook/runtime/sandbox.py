@@ -1,5 +1,6 @@
 """The bubblewrap command that confines untrusted code."""
 
+import os
 import shutil
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +16,8 @@ LIMITS = {
 }
 _SCRATCH_BYTES = 64 * _MEGABYTE
 _SYSTEM_LIBRARIES = ("/lib", "/lib64", "/usr/lib", "/usr/lib64", "/usr/local/lib", "/etc/ld.so.cache")
+_CORES = 2
+_APPARMOR = Path("/proc/sys/kernel/apparmor_restrict_unprivileged_userns")
 
 
 def bubblewrap() -> str:
@@ -22,9 +25,26 @@ def bubblewrap() -> str:
     if found is None:
         raise RaisebookError(
             "a model's code is untrusted and runs only in bubblewrap, but `bwrap` is not on PATH. "
-            "Install the bubblewrap package, or leave out --model-fixes"
+            "Install the bubblewrap package, which exists for Linux only"
         )
     return found
+
+
+def cannot_start(complaint: str) -> RaisebookError:
+    if _APPARMOR.exists() or "uid map" in complaint or "RTM_NEWADDR" in complaint:
+        remedy = (
+            "On Ubuntu 24.04 and later, AppArmor forbids its user namespaces. To allow them until the next "
+            "boot, run `sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0`"
+        )
+    else:
+        remedy = "It needs version 0.8 or later, and user namespaces, which a container may forbid"
+    return RaisebookError(f"bubblewrap cannot run here ({complaint}). {remedy}")
+
+
+def cores(number: int) -> list[int]:
+    """The cores for the sandbox with this number, so that several at once use different ones."""
+    usable = sorted(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else [0]
+    return [usable[(number * _CORES + offset) % len(usable)] for offset in range(_CORES)]
 
 
 def confined(python: Path, variables: Mapping[str, str]) -> list[str]:

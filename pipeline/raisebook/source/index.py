@@ -18,7 +18,7 @@ from packaging.version import Version
 from raisebook.dataset.release_numbers import parse_release
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
-from raisebook.source.redact import redact
+from raisebook.redact import redact
 
 _WHEELS_FOR_ANY_PYTHON = ("--only-binary=:all:", "--ignore-requires-python")  # An sdist would run its code.
 # The user's settings choose the index. These others shape pip's output or rule what may be installed, and

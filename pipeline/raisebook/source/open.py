@@ -13,9 +13,9 @@ from raisebook.dataset.read import Dataset
 from raisebook.dataset.versions import WHEEL_RANK
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
+from raisebook.redact import redact
 from raisebook.source.index import fetch_wheel
 from raisebook.source.origin import Origin
-from raisebook.source.redact import redact
 from raisebook.source.snapshot import Snapshot
 from raisebook.source.wheel import Wheel
 

@@ -11,7 +11,7 @@ from tempfile import TemporaryDirectory
 
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
-from raisebook.source.redact import redact
+from raisebook.redact import redact
 from raisebook.source.repository import GitFailure, Repository
 
 _FETCH = ("fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-auto-maintenance")

@@ -6,8 +6,8 @@ from pathlib import Path
 from typing import Any
 
 from raisebook.errors import RaisebookError
+from raisebook.redact import redact
 from raisebook.source.files import SourceFile
-from raisebook.source.redact import redact
 
 try:
     import git

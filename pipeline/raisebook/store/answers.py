@@ -1,8 +1,8 @@
-"""Replies of models, and batches on their way, in the store."""
+"""Replies of models, and requests on their way, in the store."""
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -17,6 +17,8 @@ class Subject(msgspec.Struct, frozen=True, omit_defaults=True):
     path: str
     repair: bool = False  # The request showed an earlier answer with its faults.
     faulted: bool = False  # The answer failed a check when it arrived.
+    anchor: Any = None  # Finds the error again when its facts have changed.
+    version: str | None = None  # The release or commit that was asked about.
 
 
 class Reply(msgspec.Struct, frozen=True):
@@ -36,6 +38,13 @@ class Batch(msgspec.Struct):
     prompt_version: str
     requests: dict[str, list[Subject]]
     batch_id: str | None = None
+
+
+class FileRequest(msgspec.Struct):
+    custom_id: str
+    model: str | None
+    prompt_version: str
+    subjects: list[Subject]
 
 
 def replies(store: Store, repo: str) -> list[Reply]:
@@ -103,3 +112,23 @@ def confirm_batch(store: Store, batch: Batch) -> None:
 
 def close_batch(store: Store, batch: Batch) -> None:
     store.connection.execute("DELETE FROM batches WHERE input_file = ?", [batch.input_file])
+
+
+def add_file_requests(store: Store, repo: str, requests: list[FileRequest]) -> None:
+    rows = [
+        (r.custom_id, r.model, r.prompt_version, msgspec.json.encode(r.subjects).decode()) for r in requests
+    ]
+    if rows:
+        store.connection.execute(
+            f"INSERT OR IGNORE INTO file_requests SELECT ?{', unnest(?::VARCHAR[])' * 4}",
+            [repo, *map(list, zip(*rows, strict=True))],
+        )
+
+
+def file_requests(store: Store, repo: str) -> dict[str, FileRequest]:
+    query = "SELECT custom_id, model, prompt_version, subjects FROM file_requests WHERE repo = ?"
+    subjects = msgspec.json.Decoder(list[Subject])
+    return {
+        custom_id: FileRequest(custom_id, model, version, subjects.decode(asked))
+        for custom_id, model, version, asked in store.connection.execute(query, [repo]).fetchall()
+    }

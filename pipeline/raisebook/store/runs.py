@@ -1,27 +1,36 @@
-"""The stored runs of example programs, from which verdicts are derived."""
+"""What example programs did on each release."""
 
 from __future__ import annotations
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
-import msgspec
-
-from raisebook.runtime.outcome import Outcome
-
 if TYPE_CHECKING:
     from raisebook.store.database import Store
 
 
-def stored_runs(store: Store, repo: str, release: str | None) -> dict[str, Outcome]:
+def stored_runs(store: Store, repo: str, release: str | None) -> dict[str, str]:
+    """Each program's outcome, as JSON."""
     query = "SELECT program, outcome FROM example_runs WHERE repo = ? AND release = ?"
-    rows = store.connection.execute(query, [repo, release]).fetchall()
-    return {program: msgspec.json.decode(outcome, type=Outcome) for program, outcome in rows}
+    return dict(store.connection.execute(query, [repo, release]).fetchall())
 
 
-def save_runs(store: Store, repo: str, release: str, runs: Mapping[str, Outcome]) -> None:
-    outcomes = [msgspec.json.encode(outcome).decode() for outcome in runs.values()]
+def save_runs(store: Store, repo: str, release: str, outcomes: Mapping[str, str]) -> None:
+    _replace(store, "example_runs", repo, release, outcomes)
+
+
+def stored_verdicts(store: Store, repo: str) -> list[tuple[str, str, bool]]:
+    """An example's hash, a release, and whether it passed there."""
+    query = "SELECT example, release, passed FROM example_verdicts WHERE repo = ? ORDER BY release"
+    return store.connection.execute(query, [repo]).fetchall()
+
+
+def save_verdicts(store: Store, repo: str, release: str, passed: Mapping[str, bool]) -> None:
+    _replace(store, "example_verdicts", repo, release, passed)
+
+
+def _replace(store: Store, table: str, repo: str, release: str, rows: Mapping[str, object]) -> None:
     store.connection.execute(
-        "INSERT OR REPLACE INTO example_runs SELECT ?, ?, unnest(?), unnest(?)",
-        [repo, release, list(runs), outcomes],
+        f"INSERT OR REPLACE INTO {table} SELECT ?, ?, unnest(?), unnest(?)",
+        [repo, release, list(rows), list(rows.values())],
     )

@@ -108,7 +108,6 @@ def faults():
 
     def check(words="same fibre", **fields):
         [finding] = [each for each in findings.errors if words in each.message]
-        others = [each for each in findings.errors if each is not finding]
-        return ["{field} {check}: {reason}".format(**each) for each in checker.check(fields, finding, others)]
+        return ["{field} {check}: {reason}".format(**each) for each in checker.check(fields, finding)]
 
     return check

@@ -16,7 +16,7 @@ WRONG = [
         "filler: the text repeats",
     ),
     ("Long. " * 2000, "filler: the text is over"),
-    ("As with E2, the fibres differ.", "neighbour: the label E2"),
+    ("As with E2, the fibres differ.", "filler: the label E2"),
     ("See https://loom.example/fibres for a list.", "link"),
     ("See docs.loom.dev/fibres for a list.", "link"),
     ("Mixing f16 with bf32 does it.", "name: there is no such thing as bf32"),
@@ -63,15 +63,6 @@ def test_prose_may_name_what_its_example_defines(faults):
     assert (
         faults(solutions=["Write `sort_by_fibre` and call `sort_by_fibre(cloths)`."], exampleFix=code) == []
     )
-
-
-def test_text_about_the_next_error_fails_in_every_field(faults):
-    text = {"documentation": "Joined cloths need equal widths.", "solutions": ["Trim the wider one."]}
-    assert faults("same width", **text) == []
-    assert [fault.partition(":")[0] for fault in faults("same fibre", **text)] == [
-        "documentation neighbour",
-        "solutions neighbour",
-    ]
 
 
 def test_text_may_mention_the_next_error_besides_its_own(faults):

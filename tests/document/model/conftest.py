@@ -5,9 +5,8 @@ import pytest
 from raisebook.document.model import batch, pacer
 from raisebook.document.settings import ModelSettings
 from raisebook.document.stage import document
-from raisebook.profiles import profile_for
 from raisebook.store.database import Store
-from tests.document.model.inputs import findings_of
+from tests.document.model.inputs import writers_of
 from tests.document.model.server import ModelServer
 from tests.support import LIBRARY, REPO, GitRepo
 
@@ -28,7 +27,7 @@ def write(server, tmp_path):
 
         def run(files=LIBRARY, model="tiny", **settings):
             server.calls.clear()
-            return document(findings_of(files), profile_for(REPO), store, ModelSettings(model, **settings))
+            return document(writers_of(files, store, ModelSettings(model, **settings)))
 
         yield run
 

@@ -5,7 +5,7 @@ import re
 import pytest
 
 from raisebook.document.checks import wording
-from raisebook.document.model import writing
+from raisebook.document.model import answer_cache, writing
 from tests.document.model.inputs import entry_for, findings_of, unwritten
 from tests.document.model.server import completion, well
 from tests.support import LIBRARY
@@ -50,12 +50,12 @@ def test_a_faulty_answer_goes_back_with_its_faults(write, server):
     assert entry.authorship["rejected"] == []
 
 
-def test_a_field_that_fails_twice_keeps_its_source_derived_value(write, server):
+def test_a_field_that_fails_every_round_keeps_its_source_derived_value(write, server):
     derived = entry_for(write(model=None), "Need at least").prose
     server.respond = inventing
     documented = write()
     entry = entry_for(documented, "Need at least")
-    assert len(server.asked()) == RECORDS + 1
+    assert len(server.asked()) == RECORDS + 3
     assert entry.prose["exampleFix"] == derived["exampleFix"]
     assert entry.prose["documentation"] != derived["documentation"]
     assert [(each["field"], each["check"]) for each in entry.authorship["rejected"]] == [
@@ -134,7 +134,8 @@ def test_each_model_and_prompt_version_has_its_own_answers(write, server, monkey
     assert write(model="large").usage["models"] == {"large": RECORDS}
     assert (write().usage["models"], server.calls) == ({"tiny": RECORDS}, [])
     assert write(model=None).usage["models"] == {"large": RECORDS}
-    monkeypatch.setattr(writing, "PROMPT_VERSION", "next")
+    for module in (writing, answer_cache):
+        monkeypatch.setattr(module, "PROMPT_VERSION", "next")
     write()
     assert len(server.asked()) == RECORDS
 

@@ -73,7 +73,7 @@ def test_a_batch_is_submitted_once_and_its_repairs_follow(write, server):
         call.answers(typeGuard=None if "faults:" in call.evidence else "def")
     )
     documented = write(batch=True, group=3)
-    assert (unwritten(documented), documented.usage["rejected"]) == ([], {"syntax": RECORDS})
+    assert (unwritten(documented), documented.usage["rejected"]) == ([], {})
     assert (len(server.batches), len(server.asked())) == (2, 2 * RECORDS)
     write(batch=True)
     assert len(server.batches) == 2

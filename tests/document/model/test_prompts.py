@@ -1,4 +1,6 @@
 import json
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from hypothesis import given
 from hypothesis import strategies as st
@@ -8,10 +10,10 @@ from raisebook.document.model.answer import RESPONSE_FORMAT, read_answers
 from raisebook.document.model.answer_cache import Question
 from raisebook.document.model.prompt import Prompter
 from raisebook.document.settings import ModelSettings
-from raisebook.profiles import profile_for
-from tests.document.model.inputs import findings_of
+from raisebook.store.database import Store
+from tests.document.model.inputs import writers_of
 from tests.document.model.server import Call, answer
-from tests.support import LIBRARY, REPO
+from tests.support import LIBRARY
 
 FAR = {
     "gridkit/__init__.py": "from gridkit._tiles import Tile as Tile, cut as cut\n",
@@ -39,9 +41,10 @@ def cut(tile: Tile, margin=0):
 
 
 def request(files, words=""):
-    findings = findings_of(files)
-    prompter = Prompter(findings.library, profile_for(REPO), "tiny", ModelSettings())
-    return prompter.request([Question(each) for each in findings.errors if words in each.message])
+    with TemporaryDirectory() as folder, Store(Path(folder)) as store:
+        writers = writers_of(files, store, ModelSettings())
+    questions = [Question(each) for each in writers.findings.errors if words in each.message]
+    return Prompter(writers, "tiny").request(questions)
 
 
 def test_a_request_holds_the_evidence():

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING
 
 from raisebook.document.checks import wording
 from raisebook.document.checks.fault import Fault
 from raisebook.document.checks.lexicon import Lexicon
 from raisebook.document.checks.snippets import Snippets, restated_predicate
-from raisebook.document.checks.topic import Topics
+from raisebook.document.checks.topic import off_topic
 
 if TYPE_CHECKING:
     from raisebook.dataset.authorship import Rejection
@@ -28,23 +28,27 @@ MOST_FAULTS_A_FIELD = 3
 class Checker:
     def __init__(self, library: Library, profile: Profile) -> None:
         self._lexicon = Lexicon(library, profile)
-        self._topics = Topics()
         self._unknown_terms = re.compile(profile.unknown_terms) if profile.unknown_terms else None
 
     def check(
-        self, prose: Mapping[str, object], finding: Finding, neighbours: Sequence[Finding] = ()
+        self, prose: Mapping[str, object], finding: Finding, example_has_run: bool = False
     ) -> list[Rejection]:
-        """Takes any of the documentation fields. Text about another error fails in all of them."""
-        texts = {name: _texts(value) for name, value in prose.items() if value is not None}
+        """Takes any of the documentation fields. A run shows more of an example's names than reading does."""
+        texts = {name: _texts(value) for name, value in prose.items() if value}
+        texts |= {name: [""] for name in PARAGRAPHS if prose.get(name) == ""}
         about = " ".join(text for name in PARAGRAPHS[:2] for text in texts.get(name, ()))
-        astray = self._topics.off_topic(about, finding, neighbours) if "documentation" in texts else None
-        found = [(name, astray) for name in texts] if astray else self._fields(texts, finding)
+        astray = off_topic(about, finding) if "documentation" in texts else None
+        found = (
+            [(name, astray) for name in texts] if astray else self._fields(texts, finding, example_has_run)
+        )
         return [{"field": name, "check": fault.check, "reason": fault.reason} for name, fault in found]
 
     def check_code(self, code: str, finding: Finding | None = None) -> list[Fault]:
         return Snippets(self._lexicon, finding).in_code(code)
 
-    def _fields(self, texts: dict[str, list[str]], finding: Finding) -> Iterator[tuple[str, Fault]]:
+    def _fields(
+        self, texts: dict[str, list[str]], finding: Finding, example_has_run: bool
+    ) -> Iterator[tuple[str, Fault]]:
         snippets, known = Snippets(self._lexicon, finding), _quotable(finding)
         examples = "\n".join(text for name in CODE for text in texts.get(name, ()))
         for name, parts in texts.items():
@@ -53,6 +57,9 @@ class Checker:
                 yield name, Fault("filler", f"the text is over {LONGEST_FIELD:,} characters long")
                 continue
             faults = [*wording.stray_script(text, known), *wording.invented_links(text, known)]
+            if name == "exampleFix" and example_has_run:
+                yield from ((name, fault) for fault in faults)
+                continue
             if self._unknown_terms:
                 terms = (term for term in self._unknown_terms.findall(text) if term not in known)
                 faults += [Fault("name", f"there is no such thing as {term}") for term in terms]

@@ -70,7 +70,7 @@ def in_sentences(parts: list[str], *, paragraph: bool) -> Iterator[Fault]:
         if len(text) >= _COPIED_START and text[:_COPIED_START] in _INSTRUCTIONS:
             yield Fault("filler", "the text is copied from the instructions")
         if found := _LABEL.search(words):
-            yield Fault("neighbour", f"the label {found[0]} means nothing to a reader, who sees one error")
+            yield Fault("filler", f"the label {found[0]} means nothing to a reader, who sees one error")
         sentences += [
             each.strip(" .") for each in _SENTENCE_BREAK.split(text) if len(each) > _SHORTEST_REPEAT
         ]

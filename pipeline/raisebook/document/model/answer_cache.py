@@ -1,26 +1,34 @@
-"""Stored answers, matched to this commit's errors and judged by today's checks."""
+"""The user's own stored answers, matched to this version's errors, and what is still to be asked."""
 
 from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from difflib import get_close_matches
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
-from msgspec.structs import replace
+import msgspec
 
-from raisebook.document.checks import Checker
+from raisebook.diff.anchor import anchor_for
+from raisebook.diff.errors import error_of
+from raisebook.document.binding import Binder, Bound, TextKey
+from raisebook.document.checks import PARAGRAPHS
 from raisebook.document.model.answer import Answer, read_answers
-from raisebook.document.model.identity import facts_key
-from raisebook.store.answers import Reply, Subject, add_replies
+from raisebook.document.model.prompt_files import PROMPT_VERSION
+from raisebook.document.review import claim_of
+from raisebook.document.written_text import WrittenText
+from raisebook.store.answers import Reply, Subject, add_replies, replies
 
 if TYPE_CHECKING:
     from raisebook.dataset.authorship import Rejection
-    from raisebook.evidence.finding import Finding, Findings
-    from raisebook.profiles import Profile
+    from raisebook.document.examples.judge import Failure
+    from raisebook.document.examples.prover import Claim
+    from raisebook.document.review import Reviewer
+    from raisebook.document.settings import ModelSettings
+    from raisebook.evidence.finding import Finding
     from raisebook.store.database import Store
 
-NEIGHBOURS_EITHER_SIDE = 3
+MOST_REPAIRS = 3  # Of one answer, on one version.
 
 
 class Writer(NamedTuple):
@@ -35,7 +43,7 @@ class Attempt:
     reply: Reply
     subject: Subject
     answer: Answer | None
-    rejections: dict[str, list[Rejection]] = field(default_factory=dict)  # By record id, once checked.
+    rejections: dict[str, list[Rejection]] = field(default_factory=dict)  # On arrival, by record id.
 
     @property
     def writer(self) -> Writer:
@@ -49,64 +57,113 @@ class Question:
     finding: Finding
     earlier: Answer | None = None
     faults: tuple[Rejection, ...] = ()
-
-    @property
-    def repairs(self) -> int:
-        """Which repair round this is: 0 for a first question."""
-        return 1 if self.earlier else 0
+    failure: Failure | None = None  # What its example really did.
+    repairs: int = 0  # Which round of repair this is.
 
 
 class AnswerCache:
-    def __init__(self, findings: Findings, profile: Profile, store: Store, stored: list[Reply]) -> None:
-        self._store, self._repo = store, profile.repo
-        self._checker = Checker(findings.library, profile)
-        self._errors = findings.errors
-        self._positions = {finding.id: position for position, finding in enumerate(findings.errors)}
-        self._facts = {finding.id: facts_key(finding) for finding in findings.errors}
-        self._findings = {(self._facts[finding.id], finding.path): finding for finding in findings.errors}
-        self._attempts: dict[str, dict[str, list[Attempt]]] = defaultdict(lambda: defaultdict(list))
+    def __init__(
+        self,
+        store: Store,
+        repo: str,
+        version: str,
+        binder: Binder,
+        reviewer: Reviewer,
+        settings: ModelSettings,
+    ) -> None:
+        self._store, self._repo, self._version = store, repo, version
+        self._binder, self._reviewer, self._settings = binder, reviewer, settings
+        self._attempts: defaultdict[tuple[str, str], list[Attempt]] = defaultdict(list)  # By facts and path.
         self._unsaved: list[Reply] = []
-        for reply in stored:
+        self.stored = replies(store, repo)
+        for reply in self.stored:
             self._enter(reply)
+        # Bound once: a reply that comes later is about an error of this version.
+        self._earlier = list(self._attempts.values())
+        self.waits_for_runs = False
 
     def subject(self, question: Question) -> Subject:
         finding = question.finding
-        return Subject(self._facts[finding.id], finding.path, repair=question.earlier is not None)
+        anchor = msgspec.to_builtins(anchor_for(error_of(finding)))
+        facts = self._binder.facts[finding.id]
+        return Subject(facts, finding.path, bool(question.repairs), anchor=anchor, version=self._version)
 
     def attempts(self, finding: Finding) -> list[Attempt]:
-        """Oldest first. An error in a new file takes over those of a file that no longer has it."""
-        facts = self._facts[finding.id]
-        by_path = self._attempts.get(facts, {})
-        if finding.path in by_path:
-            return by_path[finding.path]
-        vacated = [path for path in by_path if (facts, path) not in self._findings]
-        return by_path[get_close_matches(finding.path, vacated, n=1, cutoff=0)[0]] if vacated else []
+        """Those for this error's present facts, oldest first."""
+        if not self._attempts:
+            return []
+        own = self._attempts.get((self._binder.facts[finding.id], finding.path), [])
+        bound = self._bound.get(finding.id)
+        earlier = self._earlier[bound.position] if bound and bound.same_facts else own
+        return own if earlier is own else earlier + own
+
+    def texts(self, finding: Finding) -> list[WrittenText]:
+        """One for each writer: the model that was named first, and then the newest."""
+        attempts, written_for = self.attempts(finding), None
+        if not attempts and (bound := self._bound.get(finding.id)):
+            attempts = self._earlier[bound.position]
+            written_for = attempts[-1].subject.version
+        by_writer: dict[Writer, list[Attempt]] = {}
+        for attempt in reversed(attempts):
+            if attempt.answer:
+                by_writer.setdefault(attempt.writer, []).append(attempt)
+        named = (self._settings.model, PROMPT_VERSION) if self._settings.rewrite else None
+        return [
+            WrittenText(
+                writer.model,
+                [attempt.answer or {} for attempt in own],
+                own[0].reply.received_at,
+                written_for,
+                replies=[attempt.reply for attempt in own],
+            )
+            for writer, own in sorted(by_writer.items(), key=lambda item: item[0] != named)
+        ]
+
+    def claims(self, findings: list[Finding]) -> list[Claim]:
+        """The newest example of each."""
+        texts = ((text, finding) for finding in findings for text in self.texts(finding))
+        return [claim for text, finding in texts if (claim := claim_of(text.drafts[0], finding))]
+
+    def findings_of(self, subjects: list[Subject]) -> list[Finding]:
+        found = (self._binder.by_facts.get((subject.facts, subject.path)) for subject in subjects)
+        return [finding for finding in found if finding]
 
     def question(self, finding: Finding, writer: Writer) -> Question | None:
-        """What this writer still owes. Only faults found on arrival are sent back, so new checks are free."""
-        attempts = [attempt for attempt in self.attempts(finding) if attempt.writer == writer]
-        answered = next((attempt for attempt in attempts if attempt.answer), None)
-        if answered is None:
+        """What is still owed. Of the checks, only faults found on arrival go back, so a new check is free."""
+        attempts = self.attempts(finding)
+        if not self._settings.rewrite:  # Any model's usable answer will do.
+            usable = (a.writer for a in reversed(attempts) if self._is_usable(a, finding))
+            newest = (a.writer for a in reversed(attempts) if a.writer.prompt_version == PROMPT_VERSION)
+            writer = next(usable, None) or next(newest, writer)
+        attempts = [attempt for attempt in attempts if attempt.writer == writer]
+        last = next((attempt for attempt in reversed(attempts) if attempt.answer), None)
+        if last is None or last.answer is None:
             return Question(finding)
-        if not answered.subject.faulted or any(attempt.subject.repair for attempt in attempts):
+        repairs = sum(each.subject.repair and each.subject.version == self._version for each in attempts)
+        if repairs >= MOST_REPAIRS or writer.prompt_version != PROMPT_VERSION:
             return None
-        faults = self.rejections(answered, finding)
-        return Question(finding, answered.answer, tuple(faults)) if faults else None
-
-    def rejections(self, attempt: Attempt, finding: Finding) -> list[Rejection]:
-        if finding.id not in attempt.rejections:
-            neighbours = self._neighbours(finding, attempt.reply)
-            attempt.rejections[finding.id] = self._checker.check(attempt.answer or {}, finding, neighbours)
-        return attempt.rejections[finding.id]
+        judgement = self._reviewer.judgement(last.answer, finding)
+        verdict = judgement.proof["verdict"] if judgement else None
+        if verdict == "not-run" and self.waits_for_runs and self._reviewer.prover.can_run:
+            return None  # One repair then covers the faults of both reading and running.
+        is_new = last.subject.faulted and last.subject.version == self._version
+        if not (
+            faults := self._reviewer.faults(last.answer, finding) if is_new or verdict == "failed" else []
+        ):
+            return None
+        return Question(
+            finding, last.answer, tuple(faults), judgement.failure if judgement else None, repairs + 1
+        )
 
     def add(self, reply: Reply) -> list[Attempt]:
         """Enters a new reply, which `save` then stores."""
         attempts = self._enter(reply)
         for attempt in attempts:
-            finding = self._findings.get((attempt.subject.facts, attempt.subject.path))
+            finding = self._binder.by_facts.get((attempt.subject.facts, attempt.subject.path))
             if attempt.answer and finding:
-                attempt.subject = replace(attempt.subject, faulted=bool(self.rejections(attempt, finding)))
-        self._unsaved.append(replace(reply, subjects=[attempt.subject for attempt in attempts]))
+                faults = attempt.rejections[finding.id] = self._reviewer.faults(attempt.answer, finding)
+                attempt.subject = msgspec.structs.replace(attempt.subject, faulted=bool(faults))
+        self._unsaved.append(msgspec.structs.replace(reply, subjects=[each.subject for each in attempts]))
         return attempts
 
     def save(self) -> None:
@@ -114,19 +171,20 @@ class AnswerCache:
         if unsaved:
             add_replies(self._store, self._repo, unsaved)
 
+    @cached_property
+    def _bound(self) -> dict[str, Bound]:
+        subjects = [attempts[-1].subject for attempts in self._earlier]
+        return self._binder.bind([TextKey(each.facts, each.path, each.anchor) for each in subjects])
+
+    def _is_usable(self, attempt: Attempt, finding: Finding) -> bool:
+        if attempt.answer is None:
+            return False
+        return not {each["field"] for each in self._reviewer.faults(attempt.answer, finding)} >= {*PARAGRAPHS}
+
     def _enter(self, reply: Reply) -> list[Attempt]:
         answers = read_answers(reply.content, len(reply.subjects))
         attempts = [Attempt(reply, *pair) for pair in zip(reply.subjects, answers, strict=True)]
         for attempt in attempts:
             if attempt.answer or attempt.subject.repair:
-                self._attempts[attempt.subject.facts][attempt.subject.path].append(attempt)
+                self._attempts[attempt.subject.facts, attempt.subject.path].append(attempt)
         return attempts
-
-    def _neighbours(self, finding: Finding, reply: Reply) -> list[Finding]:
-        """The errors that the model could have confused this one with."""
-        position = self._positions[finding.id]
-        near = self._errors[max(0, position - NEIGHBOURS_EITHER_SIDE) : position + NEIGHBOURS_EITHER_SIDE + 1]
-        asked = (self._findings.get((subject.facts, subject.path)) for subject in reply.subjects)
-        others = {other.id: other for other in near if other.path == finding.path}
-        others |= {other.id: other for other in asked if other}
-        return [other for other in others.values() if other is not finding]

@@ -9,21 +9,26 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from raisebook.document.examples.example import is_warning, model_example
 from raisebook.document.model.public import nearest_apis
 from raisebook.document.model.statements import clipped, compact
 from raisebook.evidence.finding import NO_MESSAGE_PATTERN
+from raisebook.runtime.outcome import PROGRAM_FILE
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import PublicApi, Site
     from raisebook.document.model.answer_cache import Question
     from raisebook.evidence.finding import Finding
+    from raisebook.evidence.library import Library
 
 MOST_CONDITIONS = 3
 MOST_DEFINITIONS = 3
+MOST_FRAMES = 8
 
 # In characters.
 LONGEST_MESSAGE = 1200
 LONGEST_CONDITION = 320
+LONGEST_EARLIER_CHECK = 120
 LONGEST_DOC = 400
 LONGEST_CLASS_DOC = 900
 LONGEST_DEFINITION = 1100
@@ -48,12 +53,14 @@ def heading(finding: Finding) -> str:
     return f"{name}{warning}: {clipped(finding.message, LONGEST_MESSAGE)}"
 
 
-def facts(question: Question) -> Iterator[tuple[str, str]]:
+def facts(question: Question, earlier_checks: list[str]) -> Iterator[tuple[str, str]]:
     finding = question.finding
     evidence, upstream = finding.evidence, finding.evidence["upstream"]
-    conditions = dict.fromkeys(filter(None, map(_condition, own_sites(finding))))
+    conditions = dict.fromkeys(filter(None, map(condition_of, own_sites(finding))))
     for condition in list(conditions)[:MOST_CONDITIONS]:
         yield "when", clipped(condition, LONGEST_CONDITION)
+    if earlier_checks:
+        yield "earlier", " | ".join(clipped(check, LONGEST_EARLIER_CHECK) for check in earlier_checks)
     if apis := nearest_apis(finding):
         others = [api["name"] for api in apis[1:] if api["name"] != apis[0]["under"]]
         yield "via", "; ".join([_route(apis[0]), *others])
@@ -70,6 +77,23 @@ def facts(question: Question) -> Iterator[tuple[str, str]]:
         yield "faults", "; ".join(f"{fault['field']}: {fault['reason']}" for fault in question.faults)
 
 
+def traceback(question: Question, library: Library) -> str | None:
+    """What the draft's example really raised: its own frames, the innermost others, and the message."""
+    raised = question.failure.raised if question.failure else None
+    if raised is None or question.earlier is None:
+        return None
+    example = model_example(question.earlier["exampleFix"] or "")
+    code = example["after"] if question.failure and question.failure.in_after else example["before"]
+    own_lines = [""] * is_warning(question.finding.evidence) + (code or "").split("\n")
+    inner, lines = raised.frames[-MOST_FRAMES:], []
+    for frame in (each for each in raised.frames if each.path == PROGRAM_FILE or each in inner):
+        module = library.by_path.get(frame.path)
+        source = own_lines if frame.path == PROGRAM_FILE else module.lines if module else []
+        statement = clipped("".join(source[frame.first - 1 : frame.first]).strip(), LONGEST_EARLIER_CHECK)
+        lines.append(f"{frame.path}:{frame.first} in {frame.function}: {statement}")
+    return "\n".join([*lines[-2 * MOST_FRAMES :], clipped(str(raised), LONGEST_MESSAGE)])
+
+
 def definitions(finding: Finding, shown: str) -> list[str]:
     """The predicates and constants that the source already `shown` lacks."""
     if not own_sites(finding):
@@ -78,7 +102,7 @@ def definitions(finding: Finding, shown: str) -> list[str]:
     return [source for source in sources if source[:100] not in shown][:MOST_DEFINITIONS]
 
 
-def _condition(site: Site) -> str:
+def condition_of(site: Site) -> str:
     guards = site["trigger"] or site["guards"][-1:]
     if any(_HEADER.match(guard) for guard in guards):
         return "; ".join(guards)

@@ -4,41 +4,25 @@ from __future__ import annotations
 
 import json
 from collections.abc import Sequence
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from raisebook.document.model.answer_cache import AnswerCache, Writer
-from raisebook.document.model.plan import grouped, select
-from raisebook.document.model.prompt import PROMPT_VERSION, Prompter
+from raisebook.document.model.plan import grouped
+from raisebook.document.model.prompt import Prompter
 from raisebook.document.model.tokens import estimated_tokens
-from raisebook.document.notes import match_notes
-from raisebook.document.settings import DEFAULT_MODEL
-from raisebook.store.answers import Reply, replies
+from raisebook.document.model.writing import wanted_findings, writer_of
+from raisebook.store.answers import Reply
 
 if TYPE_CHECKING:
-    from raisebook.document.settings import ModelSettings
-    from raisebook.evidence.finding import Findings
-    from raisebook.profiles import Profile
-    from raisebook.store.database import Store
+    from raisebook.document.writers import Writers
 
 ASSUMED_REPLY_TOKENS = 600  # For a record, reasoning included, until this model has replied.
 
 
-def dry_run(
-    findings: Findings,
-    profile: Profile,
-    store: Store,
-    settings: ModelSettings,
-    notes: tuple[Path, ...],
-    prices: Sequence[float] | None,
-    as_json: bool,
-) -> str:
-    writer = Writer(settings.model or DEFAULT_MODEL, PROMPT_VERSION)
-    stored = replies(store, profile.repo)
-    cache = AnswerCache(findings, profile, store, stored)
-    wanted = select(findings.errors, settings, match_notes(findings.errors, profile, notes).by_id)
-    questions = [question for finding in wanted if (question := cache.question(finding, writer))]
-    prompter = Prompter(findings.library, profile, writer.model, settings)
+def dry_run(writers: Writers, prices: Sequence[float] | None, as_json: bool) -> str:
+    settings, stored = writers.settings, writers.answers.stored
+    writer, wanted = writer_of(writers), wanted_findings(writers)
+    questions = [question for finding in wanted if (question := writers.answers.question(finding, writer))]
+    prompter = Prompter(writers, writer.model)
     requests = [prompter.request(group) for group in grouped(questions, settings.group, settings.max_tokens)]
     prompt = sum(estimated_tokens(request.prompt) for request in requests)
     completion = round(

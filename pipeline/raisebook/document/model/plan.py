@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Iterator
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -21,7 +21,9 @@ WAVE_TOKENS_A_RECORD = 2000
 _NATURE_WEIGHT = {"misuse": 2.0, "deprecation": 1.5, "environment": 1.5, "limitation": 1.0, "internal": -2.0}
 
 
-def select(errors: list[Finding], settings: ModelSettings, noted: Collection[str]) -> list[Finding]:
+def select(
+    errors: list[Finding], settings: ModelSettings, is_covered: Callable[[Finding], bool]
+) -> list[Finding]:
     """The errors that the model should write, likeliest first. A limit picks the same ones each time."""
     if settings.only:
         try:
@@ -35,7 +37,7 @@ def select(errors: list[Finding], settings: ModelSettings, noted: Collection[str
                 f" Paths start at the repository's root, as in {errors[0].path}"
             )
         errors = [finding for finding in errors if finding.path in paths]
-    unwritten = [finding for finding in errors if finding.id not in noted]
+    unwritten = [finding for finding in errors if not is_covered(finding)]
     return sorted(unwritten, key=likelihood, reverse=True)[: settings.limit]
 
 

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import hashlib
 import re
 from collections.abc import Iterator
 from dataclasses import replace
@@ -12,31 +11,30 @@ from jinja2 import Environment, StrictUndefined
 
 from raisebook.document.model import brief
 from raisebook.document.model.answer import LABELS
+from raisebook.document.model.context import CatalogueContext
 from raisebook.document.model.excerpt import Mark, excerpt
+from raisebook.document.model.prompt_files import REQUEST, SYSTEM
 from raisebook.document.model.public import public_lines
 from raisebook.document.model.request import Request
-from raisebook.resources import PROMPTS
 
 if TYPE_CHECKING:
     from raisebook.document.model.answer_cache import Question
-    from raisebook.document.settings import ModelSettings
+    from raisebook.document.writers import Writers
     from raisebook.evidence.finding import Finding
-    from raisebook.evidence.library import Library
-    from raisebook.profiles import Profile
 
 MOST_SITES = 2
 
-_SYSTEM, _REQUEST = ((PROMPTS / name).read_text(encoding="utf-8") for name in ("system.md", "request.md"))
-PROMPT_VERSION = hashlib.sha256((_SYSTEM + _REQUEST).encode()).hexdigest()[:12]
-
 
 class Prompter:
-    def __init__(self, library: Library, profile: Profile, model: str, settings: ModelSettings) -> None:
-        self._library, self._settings = library, replace(settings, model=model)
+    def __init__(self, writers: Writers, model: str) -> None:
+        self._library, self._settings = writers.findings.library, replace(writers.settings, model=model)
+        self._context, profile = CatalogueContext(writers), writers.profile
         templates = Environment(trim_blocks=True, undefined=StrictUndefined)
         templates.filters |= {"line": _line, "fenced": _fenced}
-        self._system = templates.from_string(_SYSTEM).render(title=profile.title, aliases=profile.aliases)
-        self._template = templates.from_string(_REQUEST)
+        self._system = templates.from_string(SYSTEM).render(
+            title=profile.title, aliases=profile.aliases, advice=profile.examples.advice
+        )
+        self._template = templates.from_string(REQUEST)
 
     def request(self, questions: list[Question]) -> Request:
         marks: dict[str, list[Mark]] = {}
@@ -44,7 +42,12 @@ class Prompter:
         said: dict[tuple[str, str], str] = {}
         for label, question in zip(LABELS, questions, strict=False):
             finding = question.finding
-            facts = [_once(fact, label, said) for fact in brief.facts(question)]
+            facts = [
+                _once(fact, label, said)
+                for fact in brief.facts(question, self._context.earlier_checks(finding))
+            ]
+            if printed := brief.traceback(question, self._library):
+                facts.append(("traceback", printed))
             errors.setdefault(finding.path, []).append(
                 {"label": label, "heading": brief.heading(finding), "facts": facts}
             )
@@ -57,6 +60,7 @@ class Prompter:
             definitions=dict.fromkeys(
                 each for finding in findings for each in brief.definitions(finding, shown)
             ),
+            working=self._context.working_program(findings[len(findings) // 2]),
             signatures=dict.fromkeys(
                 each for finding in findings for each in public_lines(finding, self._library)
             ),

@@ -1,52 +1,79 @@
-"""Asks the model what it still owes, then gives each entry its best stored answer."""
+"""The model's loop: write, check, run, and repair."""
 
 from __future__ import annotations
 
-from collections.abc import Collection
 from typing import TYPE_CHECKING
 
-from raisebook.document.model.answer_cache import AnswerCache, Writer
+from raisebook.document.model.answer_cache import MOST_REPAIRS, Writer
 from raisebook.document.model.endpoint import Endpoint
-from raisebook.document.model.merge import merge_answers
+from raisebook.document.model.files import read_replies, write_requests
 from raisebook.document.model.plan import select
-from raisebook.document.model.prompt import PROMPT_VERSION, Prompter
+from raisebook.document.model.prompt import Prompter
+from raisebook.document.model.prompt_files import PROMPT_VERSION
 from raisebook.document.model.scheduler import RequestScheduler
+from raisebook.document.settings import DEFAULT_MODEL
 
 if TYPE_CHECKING:
     from raisebook.document.entry import Documented
-    from raisebook.document.settings import ModelSettings
-    from raisebook.evidence.finding import Findings
-    from raisebook.profiles import Profile
-    from raisebook.store.answers import Reply
-    from raisebook.store.database import Store
+    from raisebook.document.writers import Writers
+    from raisebook.evidence.finding import Finding
 
 
-def add_model_text(
-    documented: Documented,
-    findings: Findings,
-    profile: Profile,
-    store: Store,
-    settings: ModelSettings,
-    stored: list[Reply],
-    noted: Collection[str],
-) -> None:
-    cache = AnswerCache(findings, profile, store, stored)
-    writer = Writer(settings.model, PROMPT_VERSION) if settings.model else None
-    wanted = select(findings.errors, settings, noted) if writer else []
-    if writer and any(cache.question(finding, writer) for finding in wanted):
+def writer_of(writers: Writers) -> Writer:
+    return Writer(writers.settings.model or DEFAULT_MODEL, PROMPT_VERSION)
+
+
+def wanted_findings(writers: Writers) -> list[Finding]:
+    """A model that was named writes all that no note covers. Otherwise a pack's text will do too."""
+
+    def is_covered(finding: Finding) -> bool:
+        if not writers.texts(finding):
+            return False
+        entry = writers.entry(finding)
+        is_open = writers.settings.rewrite or writers.answers.attempts(finding)
+        return entry.is_written and (entry.authorship["provenance"] == "note" or not is_open)
+
+    return select(writers.findings.errors, writers.settings, is_covered)
+
+
+def write(writers: Writers, documented: Documented) -> set[str]:
+    """Gives the ids of the records that should now have written text."""
+    settings, cache, writer = writers.settings, writers.answers, writer_of(writers)
+    wanted = wanted_findings(writers)
+    scheduler = RequestScheduler(wanted, cache, Prompter(writers, writer.model), Endpoint(), writer, settings)
+    cache.waits_for_runs = True
+    if settings.requests or settings.replies:
+        documented.settled = False
+        return _through_files(writers, scheduler, wanted, documented.remarks)
+
+    def is_open() -> bool:
+        writers.prover.run(cache.claims(wanted))
+        return any(cache.question(finding, writer) for finding in wanted)
+
+    for _ in range(1 + MOST_REPAIRS):
+        sent = scheduler.tally.requests
+        if not is_open():
+            break
         from raisebook.document.model.sending import ask
 
-        prompter = Prompter(findings.library, profile, writer.model, settings)
-        scheduler = RequestScheduler(wanted, cache, prompter, Endpoint(), writer, settings)
-        ask(scheduler, store, profile.repo)
-        documented.spent = scheduler.tally.tokens
-        documented.settled = not any(cache.question(finding, writer) for finding in wanted)
-        documented.remarks += scheduler.report()
-    elif writer:
+        ask(scheduler, writers.store, writers.profile.repo)
+        if scheduler.tally.requests == sent:
+            break
+    documented.settled = not is_open()
+    documented.spent = scheduler.tally.tokens
+    if documented.settled and not scheduler.tally.requests:
         documented.remarks.append(f"{writer.model} had nothing new to write: 0 requests.")
-    documented.usage = merge_answers(documented.entries, cache, writer)
-    written = {entry.finding.id for entry in documented.entries if entry.authorship["provenance"] == "model"}
-    documented.incomplete = sum(finding.id not in written for finding in wanted)
-    if documented.usage and (rejected := documented.usage["rejected"]):
-        counts = ", ".join(f"{check} {count:,}" for check, count in rejected.items())
-        documented.remarks.append(f"Fields that failed a check and keep their source-derived text: {counts}.")
+    else:
+        documented.remarks += scheduler.report()
+    return {finding.id for finding in wanted}
+
+
+def _through_files(
+    writers: Writers, scheduler: RequestScheduler, wanted: list[Finding], remarks: list[str]
+) -> set[str]:
+    settings = writers.settings
+    answered = read_replies(settings.replies, writers, scheduler, remarks) if settings.replies else []
+    writers.prover.run(writers.answers.claims(wanted + answered))
+    if settings.requests:
+        write_requests(settings.requests, writers, scheduler, remarks)
+    return {finding.id for finding in answered}

@@ -26,6 +26,7 @@ _ByStatement = dict[tuple[str, int], list[Error]]
 class _Claim(IntEnum):
     """How a note came to a record. Of two notes, the one with the higher claim documents it."""
 
+    CHANGED = 0
     VARIANT = 1
     FOLLOWED = 2
     NAMED = 3
@@ -35,6 +36,7 @@ class _Claim(IntEnum):
 class Matched:
     by_id: dict[str, Note] = field(default_factory=dict)
     chief: dict[Path, str] = field(default_factory=dict)  # The record that each note is most about.
+    changed: set[str] = field(default_factory=set)  # Records whose condition is not their note's.
     problems: list[str] = field(default_factory=list)
 
 
@@ -59,14 +61,20 @@ def match_notes(findings: Sequence[Finding], profile: Profile, folders: Sequence
         for claim, record, note in sorted(claims, key=lambda each: -each[0]):
             matched.chief.setdefault(note.path, record)
             rank, holder = held.setdefault(record, (claim, note))
-            if holder is note or claim is _Claim.VARIANT:
+            if holder is note or claim <= _Claim.VARIANT:
                 continue
             if claim is rank is _Claim.NAMED:
                 raise RaisebookError(f"{holder.path} and {note.path} both document {record}; keep one")
             matched.problems.append(
                 f"{note.path.name}: not applied, as {holder.path.name} documents {record}"
             )
-        matched.by_id.update({record: note for record, (_, note) in held.items()})
+        for record, (claim, note) in held.items():
+            if claim is not _Claim.CHANGED:
+                matched.by_id[record] = note
+                matched.changed.discard(record)
+            elif record in matched.changed or record not in matched.by_id:
+                matched.by_id[record] = note
+                matched.changed.add(record)
     return matched
 
 
@@ -76,23 +84,24 @@ def _claims(
     if not note.header.errors:
         problems.append(f"{note.path.name}: not applied, as it names no error; bind it with `raisebook note`")
     for anchor in note.header.errors:
-        errors = [match.error for match in matches[anchor] if match.same_conditions]
-        if reason := _why_stale(matches[anchor], errors):
+        unchanged = [match.error for match in matches[anchor] if match.same_conditions]
+        errors = unchanged or [match.error for match in matches[anchor][:1]]
+        if reason := _why_lost(errors):
             place = f"{anchor.id} ({anchor.function} in {anchor.file})"
             problems.append(f"{note.path.name}: not applied, as error {place} {reason}")
             continue
         for error in errors:
-            yield _Claim.NAMED if error.id == anchor.id else _Claim.FOLLOWED, error.id
+            own = _Claim.NAMED if error.id == anchor.id else _Claim.FOLLOWED
+            variant = _Claim.VARIANT if unchanged else _Claim.CHANGED
+            yield own if unchanged else _Claim.CHANGED, error.id
             for site in error.sites:
                 if note.header.variants and not site.passes_on:
-                    yield from ((_Claim.VARIANT, other.id) for other in raised_at[site.path, site.line])
+                    yield from ((variant, other.id) for other in raised_at[site.path, site.line])
 
 
-def _why_stale(matches: list[Match], unchanged: list[Error]) -> str | None:
-    if not matches:
+def _why_lost(errors: list[Error]) -> str | None:
+    if not errors:
         return "is gone"
-    if not unchanged:
-        return "is raised under a different condition"
-    if len({(error.sites[0].path, error.sites[0].line) for error in unchanged}) > 1:
+    if len({(error.sites[0].path, error.sites[0].line) for error in errors}) > 1:
         return "now resembles several errors"
     return None

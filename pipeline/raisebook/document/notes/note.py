@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     author: Annotated[str, msgspec.Meta(pattern=r"\S")]
     format: Literal[1] = 1
+    version: str | None = None  # The release or commit that it was last bound to.
     strategy: Strategy | None = None
     needs: Literal["GPU", "TPU"] | None = None
     variants: bool = False  # Whether it is true of every wording that its statements can give.

@@ -10,10 +10,10 @@ from typing import TYPE_CHECKING
 import msgspec
 from markdown_it import MarkdownIt
 
+from raisebook.document.examples.example import example_fix
 from raisebook.document.notes.note import Header, Note
 from raisebook.document.notes.text import header_and_body
 from raisebook.errors import RaisebookError
-from raisebook.runtime.example import example_fix
 
 if TYPE_CHECKING:
     from markdown_it.token import Token

@@ -10,20 +10,21 @@ from typing import TYPE_CHECKING
 
 import msgspec
 
+from raisebook.document.examples.example import model_example
 from raisebook.document.notes.text import header_and_body, read_text
 from raisebook.errors import RaisebookError
-from raisebook.runtime.example import model_example
 
 if TYPE_CHECKING:
     from raisebook.dataset.record import Record
     from raisebook.diff.anchor import Anchor
 
 _ERRORS = re.compile(r"^[ \t]*(\[\[errors\]\]|errors[ \t]*=)", re.MULTILINE)
+_VERSION = re.compile(r"^[ \t]*version[ \t]*=.*\n?", re.MULTILINE)
 _NO_CODE = "..."  # Fails the checks, so that an unfinished note is reported instead of published.
 
 
 def start_note(path: Path, record: Record) -> None:
-    example = model_example(record["exampleFix"] or _NO_CODE, record["filePath"])
+    example = model_example(record["exampleFix"] or _NO_CODE)
     sections = {
         "Meaning": record["documentation"],
         "Trigger": record["triggerScenarios"],
@@ -38,16 +39,16 @@ def start_note(path: Path, record: Record) -> None:
         file.write(f'+++\nauthor = "unsigned"\n+++\n{body}')
 
 
-def set_errors(path: Path, anchors: Sequence[Anchor]) -> None:
+def set_errors(path: Path, anchors: Sequence[Anchor], version: str) -> None:
     """Leaves the rest of the header, and the body, as they are."""
     header, body = header_and_body(path, read_text(path))
     found = _ERRORS.search(header)
     if found and found[1] != "[[errors]]":
         raise RaisebookError(f"{path}: remove `errors = ` from the header, so that it can be written again")
-    kept = header[: found.start()] if found else header
+    kept = _VERSION.sub("", header[: found.start()] if found else header).strip()
     tables = "".join(f"\n[[errors]]\n{_table(anchor)}" for anchor in anchors)
     draft = path.resolve().with_name(f".{path.name}.draft")
-    draft.write_text(f"+++\n{kept.strip()}\n{tables}+++{body}", encoding="utf-8")
+    draft.write_text(f"+++\n{kept}\nversion = {json.dumps(version)}\n{tables}+++{body}", encoding="utf-8")
     draft.replace(path.resolve())
 
 

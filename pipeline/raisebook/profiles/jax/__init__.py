@@ -4,6 +4,7 @@ from pathlib import Path
 
 from raisebook.profiles import DEFAULT_REPO, Profile
 from raisebook.profiles.jax.conventions import ALIASES, UNKNOWN_DTYPES
+from raisebook.profiles.jax.examples import EXAMPLES
 from raisebook.profiles.jax.idioms import IDIOMS
 from raisebook.profiles.jax.topics import TOPICS
 
@@ -21,10 +22,7 @@ PROFILE = Profile(
     deprecation_reader="jax._src.deprecations.deprecation_getattr",
     aliases=ALIASES,
     unknown_terms=UNKNOWN_DTYPES,
-    example_variables={
-        "JAX_TRACEBACK_FILTERING": "off",
-        "XLA_FLAGS": "--xla_force_host_platform_device_count=8",
-    },
+    examples=EXAMPLES,
     idioms=IDIOMS,
     topics=TOPICS,
 )

@@ -1,4 +1,4 @@
-"""What makes two errors the same for an answer: never a commit, a line or a layout."""
+"""The key that an answer is stored under: its error's facts, and never a commit, a line or a layout."""
 
 from __future__ import annotations
 
@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 from raisebook.dataset.conditions import conditions_key, tokens
 
 if TYPE_CHECKING:
-    from raisebook.evidence.finding import Finding
+    from raisebook.dataset.evidence import SourceEvidence
 
 TELLING_WORDS = 4
 
@@ -17,13 +17,12 @@ _WORD = re.compile(r"[^\W\d]{2,}")
 _LAYOUT = re.compile(r"""(?m)^\s*r?(\"\"\"|''')(?s:.*?)\1|("[^"\n]*"|'[^'\n]*')|#.*|[\s,()\\]""")
 
 
-def facts_key(finding: Finding) -> str:
-    evidence = finding.evidence
+def facts_key(error_class: str | None, message: str, pattern: str, evidence: SourceEvidence) -> str:
     # "Not implemented" means one thing in each function, so there the function is among the facts.
-    vague = len(_WORD.findall(finding.pattern)) < TELLING_WORDS
+    vague = len(_WORD.findall(pattern)) < TELLING_WORDS
     facts = (
-        finding.error_class,
-        finding.pattern if finding.evidence["values"] else finding.message,
+        error_class,
+        pattern if evidence["values"] else message,
         [tokens(value["expression"]) for value in evidence["values"]],
         conditions_key(evidence["sites"]),
         sorted(_without_layout(definition["source"]) for definition in evidence["definitions"]),

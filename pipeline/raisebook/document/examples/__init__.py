@@ -1,0 +1,1 @@
+"""Examples: their two programs, running them, and judging whether they prove an error."""

@@ -1,0 +1,66 @@
+"""All the written text that there is for one version: notes, the user's own answers, and packs."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from raisebook.document.binding import Binder
+from raisebook.document.checks import Checker
+from raisebook.document.choice import choose
+from raisebook.document.examples.prover import Claim, Prover
+from raisebook.document.examples.settings import LibraryVersion, RunSettings
+from raisebook.document.model.answer_cache import AnswerCache
+from raisebook.document.notes.texts import NoteTexts
+from raisebook.document.pack_text import pack_texts, packs_of
+from raisebook.document.review import Reviewer, claim_of
+
+if TYPE_CHECKING:
+    from raisebook.document.entry import Entry
+    from raisebook.document.settings import ModelSettings
+    from raisebook.document.written_text import WrittenText
+    from raisebook.evidence.finding import Finding, Findings
+    from raisebook.profiles import Profile
+    from raisebook.store.database import Store
+
+
+class Writers:
+    def __init__(
+        self,
+        findings: Findings,
+        profile: Profile,
+        store: Store,
+        settings: ModelSettings,
+        notes: tuple[Path, ...],
+        version: LibraryVersion,
+        running: RunSettings,
+    ) -> None:
+        self.findings, self.profile, self.store, self.settings = findings, profile, store, settings
+        self.version, self.running = version, running
+        packs = packs_of(store, profile)
+        checker, binder = Checker(findings.library, profile), Binder(findings.errors)
+        shipped = [run for pack in reversed(packs) for run in pack.runs]
+        self.prover = Prover(store, profile, findings.library, version, running, shipped)
+        self.reviewer = Reviewer(checker, self.prover)
+        self.notes = NoteTexts(findings.errors, profile, notes, version.label, checker)
+        self.answers = AnswerCache(store, profile.repo, version.label, binder, self.reviewer, settings)
+        self.slugs = {record: slug for pack in packs for record, slug in pack.slugs.items()}
+        self._packs = [pack_texts(pack, binder) for pack in packs]
+
+    def texts(self, finding: Finding) -> list[WrittenText]:
+        """In order of rank."""
+        note, packed = self.notes.by_id.get(finding.id), (pack.get(finding.id) for pack in self._packs)
+        return [text for text in (note, *self.answers.texts(finding), *packed) if text]
+
+    def entry(self, finding: Finding) -> Entry:
+        return choose(finding, self.texts(finding), self.reviewer, self.profile)
+
+    def claims(self, findings: Iterable[Finding]) -> Iterator[Claim]:
+        """The newest example of each text."""
+        for finding in findings:
+            for text in self.texts(finding):
+                if text.note_example:
+                    yield Claim(text.note_example, finding)
+                elif claim := next(filter(None, (claim_of(draft, finding) for draft in text.drafts)), None):
+                    yield claim
