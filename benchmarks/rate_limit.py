@@ -8,23 +8,21 @@ from tempfile import TemporaryDirectory
 
 from raisebook.document.settings import ModelSettings
 from raisebook.document.stage import document
-from raisebook.profiles import profile_for
 from raisebook.store.database import Store
-from tests.document.model.inputs import findings_of, many_errors
+from tests.document.model.inputs import many_errors, writers_of
 from tests.document.model.server import ModelServer, one_request_every
-from tests.support import REPO
 
 RECORDS = 241
 HEADERS = {"exact": str, "rounded up": lambda wait: str(math.ceil(wait)), "absent": None}
 
 
 def main() -> None:
-    findings = findings_of(many_errors(RECORDS))
     for name, retry_after in HEADERS.items():
         with ModelServer() as server, TemporaryDirectory() as folder, Store(Path(folder)) as store:
             os.environ["OPENAI_BASE_URL"], server.respond = server.url, one_request_every(0.5, retry_after)
+            writers = writers_of(many_errors(RECORDS), store, ModelSettings("stand-in"))
             started = time.perf_counter()
-            documented = document(findings, profile_for(REPO), store, ModelSettings("stand-in"))
+            documented = document(writers)
             answers = sum(call.tokens > 0 for call in server.calls)
             print(
                 f"Retry-After {name}: {len(server.calls)} calls for {answers} answers in"
