@@ -25,7 +25,7 @@ _SENTENCE_END = re.compile(
     r"(?<=[.?!])(?<!e\.g\.)(?<!i\.e\.)(?<!\.\.\.)\s+(?=[A-Z`(*])|\n\s*\n|;\s+(?=[a-z]+ )"
     r"|(?<=[a-z]\.)(?=[A-Z][a-z]+ )"  # Two literals joined without a space.
 )
-_ADVICE_CLAUSE = re.compile(r"(?:deprecated|supported),\s+(?=use |please )")
+_ADVICE_CLAUSE = re.compile(r"(?:deprecated|supported),\s+(?=use |please )|,\s+(?=did you )")
 _ADVICE = re.compile(
     r"(?i)(?-i:To) \w|please \w|you probably |(?:if you|for) [^.]{1,80} use[ :]"
     r"|(?:(?:please|instead|alternatively|otherwise|that is|need to),? "

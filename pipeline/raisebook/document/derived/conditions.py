@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from functools import cache
 from itertools import groupby
 from typing import NamedTuple
 
@@ -91,6 +92,7 @@ def _outside_code(clause: str) -> str:
     return "`".join(clause.split("`")[::2])
 
 
+@cache
 def read(guard: str) -> Reading:
     if is_loop(guard):
         return Reading(f"the loop {code(guard)} runs", None)

@@ -26,6 +26,7 @@ _ASSIGNED = re.compile(r"(?:the result of|set by|the current item of) `([^`]+`)$
 _SAYS_NOTHING = re.compile(
     r"""^(\w+) = (?i:["']\1["'])$|^[^(]* = (?:(?:\w+\.)*(?:_?[A-Z]\w*|auto|object|set)\(\)|\{\}|\[\])$"""
 )
+_CLAUSE_SUBJECT = re.compile(r"(?:^|(?<=or )|(?<=and ))(`\w+`) ")
 _VERDICTS = {
     "misuse": "This is misuse.",
     "internal": "This is an internal check.",
@@ -51,8 +52,9 @@ def derive(finding: Finding) -> Prose:
 def _paragraphs(finding: Finding) -> Iterator[str]:
     upstream = finding.evidence["upstream"]
     verdict = _VERDICTS.get(finding.evidence["nature"] or "", "")
-    yield " ".join(filter(None, [_opening(finding), _definitions(finding), verdict]))
-    yield _values(finding)
+    defined = _definitions(finding)
+    yield " ".join(filter(None, [_opening(finding), defined, verdict]))
+    yield _values(finding, defined)
     if comment := upstream["comment"]:
         yield f'Comment in the source: "{comment}"'
     if doc := upstream["classDoc"]:
@@ -108,11 +110,10 @@ def _definitions(finding: Finding) -> str:
     return f"Here {listed(short)}." if short else ""
 
 
-def _values(finding: Finding) -> str:
+def _values(finding: Finding, defined: str) -> str:
     """That `{x}` is the `x` argument of a private function is left out, and so is a repeated assignment."""
     is_public = any(len(api["callPath"]) == 1 for api in finding.evidence["publicApis"])
     meanings = {"{" + value["expression"] + "}": value["meaning"] for value in finding.evidence["values"]}
-    defined = _definitions(finding)
     return " ".join(
         f"{code(placeholder)} is {meaning}."
         for placeholder, meaning in meanings.items()
@@ -146,7 +147,8 @@ def _situations(finding: Finding) -> Iterator[str]:
         yield f"Calls of {_calls(apis)}."
     else:
         site = evidence["sites"][0]
-        yield f"Code that reaches {code(site['function'])} in {code(module_name(site['filePath']))}."
+        what = "imports" if site["function"] == MODULE else f"reaches {code(site['function'])} in"
+        yield f"Code that {what} {code(module_name(site['filePath']))}."
     for test in evidence["tests"][:1]:
         reproducer = test["reproducer"].strip()
         is_short = 0 < len(reproducer) <= MAX_INLINE and "\n" not in reproducer
@@ -163,10 +165,14 @@ def _solutions(finding: Finding) -> Iterator[str]:
     for check in _caller_checks(finding):
         if requirement := any_broken(check.guards):
             arguments = listed(list(map(code, check.arguments)), "or")
-            requirement = re.sub(rf"(^|or |and ){re.escape(arguments)} ", r"\1it ", requirement)
+            requirement = _with_pronoun(requirement, arguments)
             calls.setdefault((arguments, requirement), []).append(code(check.call))
     for (arguments, requirement), names in calls.items():
         yield f"In {listed(names, 'or')}, change {arguments} so that {requirement}."
+
+
+def _with_pronoun(clauses: str, subject: str) -> str:
+    return _CLAUSE_SUBJECT.sub(lambda match: "it " if match[1] == subject else match[0], clauses)
 
 
 def _strategy(finding: Finding) -> Strategy | None:

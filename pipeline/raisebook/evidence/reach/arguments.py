@@ -8,7 +8,7 @@ from itertools import takewhile
 from typing import NamedTuple
 
 from raisebook.evidence.finding import ArgumentCheck, Finding
-from raisebook.evidence.library import Library, Module, Symbol
+from raisebook.evidence.library import Library, Symbol
 from raisebook.evidence.reach.calls import CONSTRUCTORS
 from raisebook.extract.facts import Class, Function, Parameter
 from raisebook.extract.syntax import names_in
@@ -17,6 +17,10 @@ from raisebook.extract.syntax import names_in
 _CONVERSION = re.compile(
     r"as_?(?:any)?array|(?:ensure|promote)_arr?\w+|promote_(?:dtypes|args)\w*|index|\w*canonicalize_\w*dtype"
 )
+# What a comprehension or `:=` binds. Either may hide a parameter.
+_INLINE = re.compile(r"(?<=\S for )[\w, ()]{1,80}?(?= in )|(?<=[ (])\w++(?= ?:=)")
+_BINDING_FIELDS = {"targets", "target", "items"}
+_BLOCK_FIELDS = {"body", "orelse", "handlers", "finalbody", "cases"}
 
 
 class _Argument(NamedTuple):
@@ -24,19 +28,29 @@ class _Argument(NamedTuple):
     name: str
 
 
+class _Body(NamedTuple):
+    tree: ast.AST
+    assignments: list[tuple[str, int]]  # Name and line, without conversions.
+
+
 class ArgumentTracer:
     def __init__(self, library: Library) -> None:
         self.library = library
-        self._nodes: dict[Symbol, list[ast.AST]] = {}
+        self._bodies: dict[Symbol, _Body | None] = {}
+        self._calls_in: dict[Symbol, dict[str, list[ast.Call]]] = {}
 
     def checks(self, error: Finding) -> Iterator[ArgumentCheck]:
         site = error.evidence["sites"][0]
         module = self.library.by_path[site["filePath"]]
-        for api in error.evidence["publicApis"] if site["trigger"] else []:
-            path = [self._symbol(step) for step in api["callPath"]]
+        raising = Symbol("function", module.name, site["function"])
+        if not site["trigger"] or not self._may_be_restated(site["trigger"][-1], raising):
+            return
+        for api in error.evidence["publicApis"]:
             is_operator = api["name"].endswith("__")  # Nobody writes the arguments of `__getattr__`.
-            is_direct = not (api.get("isGuess") or api["under"] or is_operator or None in path)
-            if is_direct and path[-1] == Symbol("function", module.name, site["function"]):
+            if api.get("isGuess") or api["under"] or is_operator:
+                continue
+            path = [self._symbol(step) for step in api["callPath"]]
+            if None not in path and path[-1] == raising:
                 steps = list(filter(None, path))
                 restated = (
                     self._restated(guard, api["name"], steps, site["lineNumber"])
@@ -62,10 +76,9 @@ class ArgumentTracer:
 
     def _restated(self, guard: str, api: str, path: list[Symbol], line: int) -> ArgumentCheck | None:
         """None unless each name in the guard is an argument, a built-in or a public name."""
-        tree = _parsed(guard, "eval")
-        if tree is None or any(isinstance(node, ast.NamedExpr) for node in ast.walk(tree)):
+        if not self._may_be_restated(guard, path[-1]) or (tree := _parsed(guard, "eval")) is None:
             return None
-        own = set(_bound_names(list(ast.walk(tree))))  # The variables of its comprehensions.
+        own = set(_bound_names(tree))  # The variables of its comprehensions.
         arguments: list[_Argument] = []
         renamed: dict[str, str] = {}
         for dotted in names_in(guard):
@@ -84,6 +97,16 @@ class ArgumentTracer:
             return None
         text = ast.unparse(_Renamer(renamed).visit(tree))
         return ArgumentCheck(arguments[0].call, [argument.name for argument in arguments], [text])
+
+    def _may_be_restated(self, guard: str, function: Symbol) -> bool:
+        """Most guards test a local variable. Seeing that without parsing the function saves seconds."""
+        module, parameters = self.library.modules[function.module], self._parameters(function)
+        roots = {name.partition(".")[0] for name in names_in(guard)}
+        return (
+            ":=" not in guard
+            and not roots.isdisjoint(parameters)
+            and (" for " in guard or all(self.library.resolve(module, root) for root in roots - parameters))
+        )
 
     def _argument(self, name: str, api: str, path: list[Symbol], line: int) -> _Argument | None:
         """The public argument that `name` holds at `line` of the last function of the path."""
@@ -108,16 +131,22 @@ class ArgumentTracer:
             callee = cls.name.rpartition(".")[2]
         if not callers:
             return _Argument(api, name)
-        calls = [
-            node
-            for node in self._body(callers[-1])
-            if isinstance(node, ast.Call) and _last_name(node.func) == callee
-        ]
+        calls = self._calls(callers[-1]).get(callee, [])
         # After `_check(a)` and `_check(b)`, either may be the one that failed.
         given = {_given(call, function, name) for call in calls}
         if len(given) != 1 or not (passed := given.pop()):
             return None
         return self._argument(passed, api, callers, max(call.lineno for call in calls))
+
+    def _calls(self, function: Symbol) -> dict[str, list[ast.Call]]:
+        """By the last name of what is called."""
+        if function not in self._calls_in:
+            calls = self._calls_in[function] = {}
+            if body := self._body(function):
+                for node in ast.walk(body.tree):
+                    if isinstance(node, ast.Call):
+                        calls.setdefault(_last_name(node.func), []).append(node)
+        return self._calls_in[function]
 
     def _field(self, name: str, api: str, path: list[Symbol]) -> _Argument | None:
         """`self.name` in a dataclass-like public class, whose constructor takes its annotated fields."""
@@ -141,34 +170,60 @@ class ArgumentTracer:
     def _public_name(self, dotted: str, function: Symbol) -> str | None:
         module, root = self.library.modules[function.module], dotted.partition(".")[0]
         symbol = self.library.resolve(module, dotted)
-        if symbol is None or root in self._locals(module, function.name):
+        if symbol is None or root in self._parameters(function) or self._is_local(root, function):
             return None
         # A private `issubdtype` will do, as the text says "is a subtype of" in its place.
         if symbol.kind == "external" or symbol.name == "issubdtype":
             return None if root.startswith("_") else dotted
         return next(iter(self.library.public_names(symbol)), None)
 
-    def _locals(self, module: Module, function: str) -> Iterator[str]:
-        while definition := module.outline.functions.get(function):
-            yield from (parameter.name for parameter in definition.parameters)
-            yield from _bound_names(self._body(Symbol("function", module.name, function)))
-            function = function.rpartition(".")[0]
+    def _scopes(self, function: Symbol) -> Iterator[tuple[Symbol, Function]]:
+        """The function, and those that it is nested in."""
+        while definition := self.library.modules[function.module].outline.functions.get(function.name):
+            yield function, definition
+            function = function._replace(name=function.name.rpartition(".")[0])
+
+    def _parameters(self, function: Symbol) -> set[str]:
+        return {one.name for _, definition in self._scopes(function) for one in definition.parameters}
+
+    def _is_local(self, name: str, function: Symbol) -> bool:
+        return any(self._is_changed(name, scope, one.end_line + 1) for scope, one in self._scopes(function))
 
     def _is_changed(self, name: str, function: Symbol, line: int) -> bool:
-        earlier = [node for node in self._body(function) if getattr(node, "lineno", line) < line]
-        conversions = sum(isinstance(node, ast.Assign) and _converts(node, name) for node in earlier)
-        return not self._body(function) or list(_bound_names(earlier)).count(name) > conversions
+        body = self._body(function)
+        return body is None or any(name == target and at < line for target, at in body.assignments)
 
-    def _body(self, symbol: Symbol) -> list[ast.AST]:
-        """Every node of a function, with the file's line numbers. Empty if this Python cannot parse it."""
-        if symbol not in self._nodes:
-            tree = None
+    def _body(self, symbol: Symbol) -> _Body | None:
+        """None if it is no function, or if this Python cannot parse it."""
+        if symbol not in self._bodies:
+            self._bodies[symbol] = None
             if function := self.library.function(symbol):
                 lines = self.library.modules[symbol.module].lines[function.line - 1 : function.end_line]
                 opening = "if 1:\n" if lines[0][:1].isspace() else ""
-                tree = _parsed(opening.rjust(function.line - 1, "\n") + "\n".join(lines), "exec")
-            self._nodes[symbol] = list(ast.walk(tree)) if tree else []
-        return self._nodes[symbol]
+                # Blank lines in front give the nodes the file's line numbers.
+                source = opening.rjust(function.line - 1, "\n") + "\n".join(lines)
+                if tree := _parsed(source, "exec"):
+                    binding = "\n".join(line for line in lines if ":=" in line or " in " in line)
+                    inline = [(name, 0) for found in _INLINE.findall(binding) for name in names_in(found)]
+                    self._bodies[symbol] = _Body(tree, [*_assignments([tree]), *inline])
+        return self._bodies[symbol]
+
+
+def _assignments(block: list[ast.AST]) -> Iterator[tuple[str, int]]:
+    """Visits statements only: a walk of every expression would add a tenth to the build."""
+    for statement in block:
+        value = getattr(statement, "value", None)
+        converted = _converted(value) if value else []
+        for field in _BINDING_FIELDS.intersection(statement._fields):
+            for target in _as_list(getattr(statement, field)):
+                line = getattr(statement, "lineno", 0) - hasattr(statement, "body")  # `for x in xs: f(x)`
+                yield from ((name, line) for name in _bound_names(target) if name not in converted)
+        for field in _BLOCK_FIELDS.intersection(statement._fields):
+            yield from _assignments(getattr(statement, field))
+
+
+def _as_list(nodes: ast.AST | list[ast.AST]) -> list[ast.AST]:
+    return nodes if isinstance(nodes, list) else [nodes]
 
 
 class _Renamer(ast.NodeTransformer):
@@ -189,23 +244,22 @@ def _parsed(source: str, mode: str) -> ast.AST | None:
         return None
 
 
-def _bound_names(nodes: list[ast.AST]) -> Iterator[str]:
-    return (node.id for node in nodes if isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store))
+def _bound_names(tree: ast.AST) -> Iterator[str]:
+    nodes = [tree] if isinstance(tree, ast.Name) else ast.walk(tree)
+    names = (node for node in nodes if isinstance(node, ast.Name))
+    return (name.id for name in names if isinstance(name.ctx, ast.Store))
 
 
 def _last_name(callee: ast.expr) -> str:
     return getattr(callee, "attr", None) or getattr(callee, "id", "")
 
 
-def _converts(assignment: ast.Assign, name: str) -> bool:
-    """`x = asarray(x)`, or `x = asarray(0 if x is None else x)`."""
-    call = assignment.value
-    return (
-        isinstance(call, ast.Call)
-        and _CONVERSION.fullmatch(_last_name(call.func)) is not None
-        and any(getattr(getattr(one, "orelse", one), "id", None) == name for one in call.args)
-        and name in _bound_names(list(ast.walk(assignment.targets[0])))
-    )
+def _converted(value: ast.expr) -> list[str]:
+    """The `x` of `asarray(x)`, or of `asarray(0 if x is None else x)`."""
+    if not isinstance(value, ast.Call) or not _CONVERSION.fullmatch(_last_name(value.func)):
+        return []
+    arguments = (one.orelse if isinstance(one, ast.IfExp) else one for one in value.args)
+    return [one.id for one in arguments if isinstance(one, ast.Name)]
 
 
 def _passed(function: Function) -> list[Parameter]:
