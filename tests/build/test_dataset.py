@@ -11,7 +11,7 @@ from raisebook.cli import main
 from raisebook.dataset.read import Dataset
 from raisebook.dataset.record import Prose
 from raisebook.errors import RaisebookError
-from raisebook.publish.publish import export, withdraw
+from raisebook.publish.publish import delete_dataset, export
 from raisebook.resources import SCHEMAS
 from raisebook.store.database import Store
 from tests.support import LIBRARY, REPO, contents_of
@@ -134,14 +134,14 @@ def test_an_older_version_leaves_latest_and_extends_its_history_even_after_a_fai
     assert {line["firstSeen"] for line in latest.history()} == {"1.0"}
 
 
-def test_the_store_alone_gives_the_same_bytes_until_a_dataset_is_withdrawn(project):
+def test_the_store_alone_gives_the_same_bytes_until_a_dataset_is_delete_datasetn(project):
     project.build()
     before = contents_of(project.folder)
     shutil.rmtree(project.folder)
     with Store(project.out) as store:
         assert [export(store, REPO, project.sha), export(store, REPO, project.sha)] == [True, False]
         assert contents_of(project.folder) == before
-        withdraw(store, REPO, project.sha)
+        delete_dataset(store, REPO, project.sha)
         assert not project.folder.exists()
         with pytest.raises(RaisebookError, match="does not hold"):
             export(store, REPO, project.sha)

@@ -9,6 +9,7 @@ import pytest
 
 from raisebook.cli import main
 from raisebook.dataset.read import Dataset
+from raisebook.errors import RaisebookError
 from raisebook.store.database import Store
 from tests.support import COMMAND, LIBRARY, ROOT, contents_of
 from tests.support.wheels import use_index, write_wheel
@@ -107,3 +108,7 @@ def test_a_backup_after_a_stopped_build_has_all_that_was_stored(project, tmp_pat
         shutil.copy(file, restored)
     with Store(restored) as store:
         assert store.connection.execute("SELECT slug FROM slugs").fetchall() == [("paid-for",)]
+    if number == signal.SIGKILL:
+        project.store.unlink()
+        with pytest.raises(RaisebookError, match="wal belongs to another store"):
+            project.build()

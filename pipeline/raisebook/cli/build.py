@@ -27,7 +27,7 @@ def run(args: argparse.Namespace) -> int:
     from raisebook.build import BuildRequest, build, open_writers
     from raisebook.publish.summary import summary
 
-    if (args.json or args.prices) and not args.dry_run:  # Whoever asks for a price must not be charged it.
+    if (args.json or args.prices) and not args.dry_run:  # Otherwise this would start a paid build.
         raise RaisebookError("--json and --prices are options of the estimate. Add --dry-run.")
     origin = origin_of(args)
     model = model_settings(args, origin.profile)

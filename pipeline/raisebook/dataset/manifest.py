@@ -28,7 +28,7 @@ class Licence(TypedDict):
 
 class Counts(TypedDict):
     files: int
-    testFiles: int  # 0 for a wheel that ships no tests: its records then link to none.
+    testFiles: int  # Those that test links come from. 0 for most wheels, unless git was read before.
     records: int
     sites: int
     skipped: int
@@ -46,7 +46,7 @@ class Unread(TypedDict):
 class Description(TypedDict):
     """What a build knows of a dataset before it is exported."""
 
-    raisebookVersion: NotRequired[str]  # That which built it. The earliest datasets lack it.
+    raisebookVersion: NotRequired[str]  # Absent from the earliest datasets.
     repo: str
     commit: Sha
     committedAt: Instant  # When the wheel was made, if git was not asked; commitRank is then 0.

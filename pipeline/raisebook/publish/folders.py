@@ -1,4 +1,4 @@
-"""Changes to the output folder that readers see happen all at once. The caller holds the store."""
+"""Atomic changes to the output folder. The caller must have the store open, as that is the lock."""
 
 import ctypes
 import shutil
@@ -39,7 +39,7 @@ def point_latest(folder: Path) -> None:
         return
     with _scratch(folder) as scratch:
         (scratch / LATEST).symlink_to(folder.name, target_is_directory=True)
-        if link.is_dir() and not link.is_symlink():  # A copy of the output folder that followed the link.
+        if link.is_dir() and not link.is_symlink():  # As `cp -rL` of the output folder leaves it.
             link.rename(scratch / "old")
         (scratch / LATEST).replace(link)
 

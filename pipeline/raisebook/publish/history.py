@@ -28,15 +28,14 @@ if TYPE_CHECKING:
 _FILES = "FROM history_files WHERE digest IN (SELECT unnest(string_split(?, ' ')))"
 
 
-class _Stored(NamedTuple):
+class _StoredVersion(NamedTuple):
     version: Version
-    content: str  # A hash of all its errors.
-    step: str  # A hash of all that the step to it depends on.
-    history: str  # Likewise for its history.
-    exported: str | None  # `history` as it was at the last export.
+    step_key: str  # Changes when the step from the version before must be worked out again.
+    history_key: str  # Changes when any version up to this one is added or changed.
+    exported_key: str | None  # `history_key` as it was at the last export.
 
 
-def remember(store: Store, snapshot: Snapshot, findings: list[Finding]) -> None:
+def add_to_history(store: Store, snapshot: Snapshot, findings: list[Finding]) -> None:
     files = {}
     for _, found in groupby(findings, key=lambda finding: finding.path):
         packed = msgspec.msgpack.encode(list(map(error_of, found)))
@@ -45,8 +44,8 @@ def remember(store: Store, snapshot: Snapshot, findings: list[Finding]) -> None:
     listing = " ".join(sorted(files))
     known = run(f"SELECT digest {_FILES}", [listing])
     if fresh := sorted(files.keys() - {digest for (digest,) in known.fetchall()}):
-        packs = [zlib.compress(files[digest], 1) for digest in fresh]
-        run("INSERT INTO history_files SELECT unnest(?), unnest(?)", [fresh, packs])
+        encoded = [zlib.compress(files[digest], 1) for digest in fresh]
+        run("INSERT INTO history_files SELECT unnest(?), unnest(?)", [fresh, encoded])
     run(
         """
         INSERT INTO history_versions VALUES (?, ?, ?, ?, ?, ?, ?, NULL)
@@ -68,9 +67,9 @@ def remember(store: Store, snapshot: Snapshot, findings: list[Finding]) -> None:
 
 def history_jsonl(store: Store, repo: str, sha: str, scope: Scope) -> bytes:
     """It has no wording from a file that `scope` leaves out, and calls no such error removed."""
-    stored = _stored(store, repo)
-    stored = stored[: [one.version.sha for one in stored].index(sha) + 1]
-    lines = follow([one.version.label for one in stored], _steps(store, repo, stored))
+    stored = _stored_versions(store, repo)
+    stored = stored[: [row.version.sha for row in stored].index(sha) + 1]
+    lines = follow([row.version.label for row in stored], _steps(store, repo, stored))
     if any(line["wordings"] for line in lines):
         covers = in_scope(scope)
         lines = [line for line in lines if not line["removed"] or covers(line["wordings"][-1]["filePath"])]
@@ -80,24 +79,24 @@ def history_jsonl(store: Store, repo: str, sha: str, scope: Scope) -> bytes:
 
 
 def mark_exported(store: Store, repo: str, sha: str) -> None:
-    """For when the commit's folder holds what `history_jsonl` gives."""
-    for one in _stored(store, repo):
-        if one.version.sha == sha and one.exported != one.history:
+    """Records that the commit's folder has its up-to-date history, so `outdated` stops listing it."""
+    for row in _stored_versions(store, repo):
+        if row.version.sha == sha and row.exported_key != row.history_key:
             query = "UPDATE history_versions SET exported = ? WHERE repo = ? AND sha = ?"
-            store.connection.execute(query, [one.history, repo, sha])
+            store.connection.execute(query, [row.history_key, repo, sha])
 
 
 def outdated(store: Store, repo: str) -> list[str]:
     """The commits whose history has changed since it was exported, oldest first."""
-    return [one.version.sha for one in _stored(store, repo) if one.exported != one.history]
+    return [row.version.sha for row in _stored_versions(store, repo) if row.exported_key != row.history_key]
 
 
-def remembered(store: Store, repo: str) -> list[Version]:
+def versions_in_history(store: Store, repo: str) -> list[Version]:
     """Oldest first, pruned ones included."""
-    return [one.version for one in _stored(store, repo)]
+    return [row.version for row in _stored_versions(store, repo)]
 
 
-def _stored(store: Store, repo: str) -> list[_Stored]:
+def _stored_versions(store: Store, repo: str) -> list[_StoredVersion]:
     rows = store.connection.execute(
         "SELECT committed_at, commit_rank, sha, release, content, exported "
         "FROM history_versions WHERE repo = ?",
@@ -110,29 +109,29 @@ def _stored(store: Store, repo: str) -> list[_Stored]:
         content, exported = details[version]
         step = _digest(f"{code_fingerprint()} {before} {content}".encode())
         history = _digest(f"{history} {version.label} {content}".encode())
-        stored.append(_Stored(version, content, step, history, exported))
+        stored.append(_StoredVersion(version, step, history, exported))
         before = content
     return stored
 
 
-def _steps(store: Store, repo: str, stored: list[_Stored]) -> list[Step]:
+def _steps(store: Store, repo: str, stored: list[_StoredVersion]) -> list[Step]:
     run = store.connection.execute
-    packs = dict(run("SELECT digest, step FROM history_steps WHERE repo = ?", [repo]).fetchall())
+    encoded = dict(run("SELECT digest, step FROM history_steps WHERE repo = ?", [repo]).fetchall())
     steps = []
     for before, after in zip([None, *stored], stored, strict=False):
-        if after.step in packs:
-            steps.append(msgspec.msgpack.decode(packs[after.step], type=Step))
+        if after.step_key in encoded:
+            steps.append(msgspec.msgpack.decode(encoded[after.step_key], type=Step))
             continue
-        old, new = (_files(store, repo, one) for one in (before, after))
+        old, new = (_files(store, repo, row) for row in (before, after))
         steps.append(step_between(_errors(store, old - new), _errors(store, new - old)))
         run(
             "INSERT OR REPLACE INTO history_steps VALUES (?, ?, ?, ?)",
-            [repo, after.version.sha, after.step, msgspec.msgpack.encode(steps[-1])],
+            [repo, after.version.sha, after.step_key, msgspec.msgpack.encode(steps[-1])],
         )
     return steps
 
 
-def _files(store: Store, repo: str, stored: _Stored | None) -> set[str]:
+def _files(store: Store, repo: str, stored: _StoredVersion | None) -> set[str]:
     if stored is None:
         return set()
     query = "SELECT files FROM history_versions WHERE repo = ? AND sha = ?"
@@ -143,7 +142,7 @@ def _files(store: Store, repo: str, stored: _Stored | None) -> set[str]:
 def _errors(store: Store, digests: set[str]) -> list[Error]:
     rows = store.connection.execute(f"SELECT errors {_FILES} ORDER BY digest", [" ".join(digests)]).fetchall()
     decoder = msgspec.msgpack.Decoder(list[Error])
-    return [error for (pack,) in rows for error in decoder.decode(zlib.decompress(pack))]
+    return [error for (blob,) in rows for error in decoder.decode(zlib.decompress(blob))]
 
 
 def _digest(content: bytes) -> str:

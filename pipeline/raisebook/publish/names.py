@@ -55,7 +55,7 @@ def _published_slugs(store: Store, repo: str) -> dict[str, str]:
 
 
 def first_seen(store: Store, digests: list[str]) -> dict[str, str]:
-    """When the store first met each piece of content: now, if it is new."""
+    """When each content hash was first stored. A new one is stored with the present time."""
     query = "FROM first_seen_times WHERE digest IN (SELECT unnest(?::VARCHAR[]))"
     known: dict[str, str] = dict(store.connection.execute(query, [digests]).fetchall())
     instant = now()

@@ -12,10 +12,10 @@ from raisebook.errors import RaisebookError
 from raisebook.evidence.finding import Findings
 from raisebook.publish import folders
 from raisebook.publish.export import write_files
-from raisebook.publish.history import history_jsonl, mark_exported, outdated, remember
+from raisebook.publish.history import add_to_history, history_jsonl, mark_exported, outdated
 from raisebook.publish.names import first_seen
 from raisebook.publish.records import describe, records_of
-from raisebook.publish.save import forget, save
+from raisebook.publish.save import delete_rows, save
 from raisebook.source.snapshot import Snapshot
 from raisebook.store.database import Store
 
@@ -29,18 +29,18 @@ def publish(
     with store.transaction():
         records = records_of(store, snapshot, entries, documented.slugs)
         save(store, description, records, [entry.evidence for entry in entries], findings.skipped)
-        remember(store, snapshot, findings.errors)
+        add_to_history(store, snapshot, findings.errors)
     return export(store, snapshot.repo, snapshot.sha)
 
 
 def export(store: Store, repo: str, sha: str) -> bool:
-    """Brings a commit's folder into line with the store. Returns whether that changed it."""
+    """Writes a commit's folder unless it already matches the store. Returns whether it was written."""
     content, description = _stored(store, repo, sha)
     history = history_jsonl(store, repo, sha, description["scope"])
     digest = hashlib.sha256(content.encode() + history).hexdigest()
     version = first_seen(store, [digest])[digest]  # Committed first, so a killed run's retry gets the same.
     folder = repo_folder(store.out, repo) / sha
-    # A version alone does not tell two contents apart when SOURCE_DATE_EPOCH stops the clock.
+    # Compared by manifest hash: under SOURCE_DATE_EPOCH, different contents share a datasetVersion.
     query = "SELECT manifest FROM exports WHERE digest = ?"
     known = [manifest for (manifest,) in store.connection.execute(query, [digest]).fetchall()]
     changed = not known or manifest_sha256(folder) not in known
@@ -71,12 +71,12 @@ def refresh_outdated(store: Store, repo: str) -> None:
             export(store, repo, sha)
 
 
-def withdraw(store: Store, repo: str, sha: str) -> None:
+def delete_dataset(store: Store, repo: str, sha: str) -> None:
     """Deletes a dataset. Its slugs, first-seen times, answers and history stay."""
     if (folder := repo_folder(store.out, repo) / sha).exists():
         folders.remove(folder)
     with store.transaction():
-        forget(store, repo, sha)
+        delete_rows(store, repo, sha)
 
 
 def _stored(store: Store, repo: str, sha: str) -> tuple[str, Description]:

@@ -51,7 +51,7 @@ def save(
         if stored.fetchall() == [(digest.hexdigest(),)]:
             return
         fit_tables(store.connection)
-        forget(store, **key)
+        delete_rows(store, **key)
         for table, source in files.items():
             store.connection.execute(
                 f"INSERT INTO typed_{table} BY NAME SELECT {key_columns(table)}, lines.* "
@@ -63,13 +63,13 @@ def save(
     )
 
 
-def forget(store: Store, repo: str, sha: str) -> None:
+def delete_rows(store: Store, repo: str, sha: str) -> None:
     for table in ("datasets", *(f"typed_{name}" for name in SHAPES)):
         store.connection.execute(f"DELETE FROM {table} WHERE repo = ? AND sha = ?", [repo, sha])
 
 
 def _write(lines: Iterable[bytes], file: IO[bytes], digest: Callable[[bytes], None]) -> int:
-    """Returns a length that no line reaches."""
+    """Returns a size limit for DuckDB's JSON reader that is above the longest line."""
     longest = _USUAL_LINE_LIMIT
     for line in lines:
         digest(line)

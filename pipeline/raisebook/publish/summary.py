@@ -43,4 +43,4 @@ def _counted(count: int, noun: str) -> str:
 
 
 def _shown(path: str) -> str:
-    return path if path.isprintable() else repr(path)  # A file's name must not drive the terminal.
+    return path if path.isprintable() else repr(path)  # A file name may hold terminal escape codes.

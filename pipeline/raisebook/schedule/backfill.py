@@ -9,7 +9,7 @@ from raisebook.build import build
 from raisebook.dataset.release_numbers import parse_release
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
-from raisebook.publish.history import remembered
+from raisebook.publish.history import versions_in_history
 from raisebook.publish.publish import refresh_outdated
 from raisebook.schedule.releases import Releases
 from raisebook.store.database import Store
@@ -23,7 +23,7 @@ def backfill(
     repo = releases.origin.profile.repo
     failed = []
     with Store(releases.out) as store:
-        known = set() if again else {version.release for version in remembered(store, repo)}
+        known = set() if again else {version.release for version in versions_in_history(store, repo)}
         missing = [release for release in wanted if release not in known]
         say(f"Releases from {wanted[0]} to {wanted[-1]}: {len(wanted)}, of which {len(missing)} to build")
         # The newest goes first, to become `latest` if there is none.

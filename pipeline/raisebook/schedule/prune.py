@@ -6,12 +6,12 @@ from raisebook.dataset.locate import locate, store_file
 from raisebook.dataset.versions import built_in_order
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
-from raisebook.publish.publish import foreign_model_text, withdraw
+from raisebook.publish.publish import delete_dataset, foreign_model_text
 from raisebook.store.database import Store
 
 
 def prune(out: Path, repo: str, keep: int, dry_run: bool = False) -> list[Path]:
-    """Deletes, and gives, all but the `keep` newest versions and `latest`."""
+    """Deletes all but the `keep` newest versions and `latest`, and returns their folders."""
     if not store_file(out).is_file():
         raise RaisebookError(f"{out} has no store to keep the answers and history, so nothing was deleted.")
     deleted = []
@@ -24,6 +24,6 @@ def prune(out: Path, repo: str, keep: int, dry_run: bool = False) -> list[Path]:
                 say(f"Keeping {folder}: it holds text by a model, and {store.path} did not export it.")
                 continue
             if not dry_run:
-                withdraw(store, repo, folder.name)
+                delete_dataset(store, repo, folder.name)
             deleted.append(folder)
     return deleted

@@ -21,7 +21,7 @@ class Releases:
 
     @property
     def from_tags(self) -> bool:
-        """A package on the index may be a stranger's, so a source wins unless the package is known."""
+        """With --source, tags are used unless the package is known: `kit` on the index may be unrelated."""
         origin = self.origin
         return self.tags_asked or bool(
             origin.source and not (origin.distribution or origin.profile.pinned_release)
@@ -47,7 +47,7 @@ class Releases:
         if self.from_tags:
             from raisebook.source.releases import release_ref
 
-            # The number alone may also name a branch, so it comes second.
+            # The tag comes first, as a branch may be named `1.2` too.
             ref = release_ref(self.origin, cache_folder(self.out), release) or release
             return BuildRequest(self.origin, self.out, ref=ref, move_latest=False)
         return BuildRequest(self.origin, self.out, release=release, move_latest=False)

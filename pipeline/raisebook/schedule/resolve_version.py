@@ -18,7 +18,7 @@ def _named_folder(word: str) -> Path | None:
     path = Path(os.path.expanduser(word))  # noqa: PTH111 (never raises)
     if (path / MANIFEST).is_file() or (path / LATEST / MANIFEST).is_file():
         return locate(path, path)
-    if word.startswith(("/", ".", "~")):  # No ref starts so.
+    if word.startswith(("/", ".", "~")):  # No git ref starts with one of these.
         return path
     return None
 

@@ -60,7 +60,7 @@ class Update:
         return built
 
     def _latest(self) -> Dataset | None:
-        """A damaged one counts as none, and so is replaced."""
+        """None also for a damaged dataset, so that it is built again."""
         return intact_dataset(latest_folder(self.releases.out, self.releases.origin.repo))
 
     def _new(self, latest: Dataset | None) -> list[str]:
@@ -91,16 +91,16 @@ class Update:
         from raisebook.diff.compare import diff_folders
         from raisebook.diff.report import tally
         from raisebook.diff.saved import save
-        from raisebook.publish.history import remembered
+        from raisebook.publish.history import versions_in_history
 
         origin, out = self.releases.origin, self.releases.out
-        known = {version.release for version in remembered(store, origin.profile.repo)}
-        for release in new[:-1]:  # For history only. A broken one must not hold back all later ones.
+        known = {version.release for version in versions_in_history(store, origin.profile.repo)}
+        for release in new[:-1]:  # Built only for their history, so one that fails stops no other.
             if release in known:
                 continue
             say(f"Building {release}")
             try:
-                build(self.releases.request(release))
+                build(replace(self.releases.request(release), notes=self.request.notes))
             except RaisebookError as error:
                 say(f"{release} is left out of the history: {error}")
         say(f"Building {new[-1]}")

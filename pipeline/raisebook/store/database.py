@@ -18,13 +18,13 @@ from raisebook.store.signals import termination_as_exception
 
 MIGRATIONS = Path(__file__).parent / "migrations"
 
-# DuckDB rewrites a table's last row group to append to it. Small groups keep that cost flat.
+# To append to a table, DuckDB rewrites its last row group, so small groups keep each build's write small.
 _OPTIONS = "TYPE duckdb, ROW_GROUP_SIZE 2048"
 _QUERY_ERRORS = (duckdb.ProgrammingError, duckdb.IntegrityError, duckdb.DataError)
 
 
 class Store:
-    """Holding it is also the lock on the output folder. One process may hold it several times over."""
+    """While it is open, no other process can write to the output folder. `with` blocks may be nested."""
 
     connection: duckdb.DuckDBPyConnection
 
@@ -69,7 +69,7 @@ class Store:
 
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         self._cleanup.close()
-        if error and (_is_about_the_file(error) or (isinstance(error, OSError) and _cannot_write(error))):
+        if error and (_is_storage_error(error) or (isinstance(error, OSError) and _cannot_write(error))):
             raise self._explain(error) from None
         if error and isinstance(error.__cause__, KeyboardInterrupt):  # DuckDB wraps a Ctrl-C in a query.
             raise error.__cause__
@@ -93,7 +93,7 @@ class Store:
         self.connection.execute("CHECKPOINT store")
 
     def _create(self) -> None:
-        """The file appears whole or not at all, and never in place of one that another process just made."""
+        """Links a finished draft into place: unlike a rename, that cannot replace another process's store."""
         with TemporaryDirectory(dir=self.out, prefix=".new-") as folder:
             draft = store_file(Path(folder))
             self.connection.execute(f"ATTACH {_quoted(draft)} AS draft ({_OPTIONS})")
@@ -136,15 +136,21 @@ class Store:
                 f"cannot write to {self.out}: {cause}. Make room or allow writing there, or choose another "
                 "--out. Earlier datasets are whole."
             )
+        if "WAL does not match" in text:
+            return RaisebookError(
+                f"{self.path}.wal belongs to another store than {self.path}. Put it beside its own store, "
+                "as it may hold that store's newest answers."
+            )
         if "newer version of DuckDB" in str(error):
             return RaisebookError(f"{self.path} was written by a newer DuckDB. Upgrade raisebook.")
         return RaisebookError(
-            f"{self.path} is damaged ({text}). Restore it from a backup, or move it aside to start a new "
-            "store, which will lack its model answers and history. The datasets can still be read."
+            f"{self.path} is damaged ({text}). Restore it from a backup, or move it and any .wal "
+            "file aside to start a new store, which will lack its model answers and history. The datasets "
+            "can still be read."
         )
 
 
-def _is_about_the_file(error: BaseException) -> bool:
+def _is_storage_error(error: BaseException) -> bool:
     return isinstance(error, duckdb.Error) and not isinstance(error, _QUERY_ERRORS)
 
 
