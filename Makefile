@@ -2,7 +2,7 @@
 
 .DEFAULT_GOAL := help
 .PHONY: help dataset diff update backfill prune serve site verify schemas
-.PHONY: test test-live test-install lint bench clean
+.PHONY: test test-live test-install lint eval bench clean
 
 PYTHON ?= python3
 
@@ -13,7 +13,7 @@ model = $(if $(and $(MODEL_IS_INHERITED),$(REPO)),$(error MODEL is set in the en
 
 # Values reach a recipe through the environment, unexpanded, so neither make nor the shell runs them.
 SETTINGS := SHA RELEASE REPO SOURCE OUT MODEL DISTRIBUTION INCLUDE EXCLUDE NOTES OLD NEW FORMAT CHECK \
-            BRANCH KEEP FROM TO PORT SITE BASE_URL ARGS
+            BRANCH KEEP FROM TO PORT SITE BASE_URL CASES ARGS
 $(foreach name,$(SETTINGS),$(eval override $(name) := $$(value $(name))))
 export $(SETTINGS)
 
@@ -83,6 +83,9 @@ lint: .venv/.dev ## Run ruff, mypy and import-linter, and check schemas/ for dri
 	$(RUN) mypy
 	@.venv/bin/lint-imports --no-cache --no-logo
 	$(RUN) raisebook schemas --check
+
+eval: .venv/.run ## Measure accuracy on real JAX, after `make verify`; CASES= adds a file of your own
+	$(RUN) evaluation $(call option,CASES,cases) $(call option,OUT,out) $$ARGS
 
 bench: .venv/.dev ## Time each feature beside its baseline; SOURCE= names a JAX clone
 	$(RUN) benchmarks $(call option,SOURCE,source) $$ARGS

@@ -1,0 +1,1 @@
+"""Accuracy on errors that were really raised. See docs/evaluation.md."""
