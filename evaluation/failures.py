@@ -7,13 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from raisebook.document.examples.example import programs
-from raisebook.document.examples.run_cache import executor_for
-
 from evaluation import foreign_programs
 from raisebook.dataset.evidence import Evidence
 from raisebook.dataset.read import Dataset
 from raisebook.dataset.record import Record
+from raisebook.document.examples.example import programs
+from raisebook.document.examples.run_cache import executor_for
 from raisebook.errors import RaisebookError
 from raisebook.profiles import Profile, profile_for
 from raisebook.progress import say
@@ -98,5 +97,5 @@ def is_reworded(old: Raised, new: Raised, records: Sequence[Record]) -> bool:
 def installed_packages(dataset: Dataset, out: Path) -> Path:
     """The folder with JAX, NumPy and SciPy in the environment that programs run in."""
     profile = profile_for(dataset.manifest["repo"])
-    python = executor_for(profile, profile.distribution, dataset.manifest["release"], out).python
+    python = executor_for(profile, profile.distribution, str(dataset.manifest["release"]), out).python
     return next(python.parents[1].glob("lib/*/site-packages"))
