@@ -25,6 +25,10 @@ class Reviewer:
         claim = claim_of(draft, finding)
         return self.prover.judgement(claim) if claim else None
 
+    def remember(self, draft: Draft, finding: Finding, faults: list[Rejection]) -> None:
+        """Takes over what a worker's checks found before the example was run."""
+        self._read[id(draft), finding.id, False] = draft, faults
+
     def faults(self, draft: Draft, finding: Finding) -> list[Rejection]:
         judgement = self.judgement(draft, finding)
         failure = judgement.failure if judgement else None

@@ -1,6 +1,7 @@
 """A service that misbehaves, over real HTTP."""
 
 import json
+import multiprocessing
 import socket
 import time
 
@@ -152,3 +153,17 @@ def test_no_more_requests_are_in_flight_than_allowed(write, server):
         sum(each.started <= call.started < each.ended for each in server.calls) for call in server.calls
     ]
     assert 1 < max(at_once) <= 5
+
+
+def test_a_checking_process_that_dies_loses_nothing(write, server):
+    def respond(call):
+        for child in set(multiprocessing.active_children()) - others:
+            killed.append(child)
+            child.kill()
+        return completion(call.answers(typeGuard="def"))
+
+    others, killed = set(multiprocessing.active_children()), []
+    server.respond = respond
+    documented = write(group=2, concurrency=1)
+    assert killed
+    assert documented.usage["rejected"] == {"syntax": len(documented.entries)}

@@ -155,12 +155,22 @@ class AnswerCache:
             finding, last.answer, tuple(faults), judgement.failure if judgement else None, repairs + 1
         )
 
-    def add(self, reply: Reply) -> list[Attempt]:
-        """Enters a new reply, which `save` then stores."""
+    def check(self, subjects: list[Subject], content: str) -> list[list[Rejection]]:
+        """What the checks find in each answer of a new reply. It changes nothing, so a worker can do it."""
+        findings = (self._binder.by_facts.get((subject.facts, subject.path)) for subject in subjects)
+        return [
+            self._reviewer.checker.check(answer, finding, example_has_run=False) if answer and finding else []
+            for answer, finding in zip(read_answers(content, len(subjects)), findings, strict=True)
+        ]
+
+    def add(self, reply: Reply, checked: list[list[Rejection]] | None = None) -> list[Attempt]:
+        """Enters a new reply, which `save` then stores. `checked` is what `check` gave for it."""
         attempts = self._enter(reply)
-        for attempt in attempts:
+        for position, attempt in enumerate(attempts):
             finding = self._binder.by_facts.get((attempt.subject.facts, attempt.subject.path))
             if attempt.answer and finding:
+                if checked:
+                    self._reviewer.remember(attempt.answer, finding, checked[position])
                 faults = attempt.rejections[finding.id] = self._reviewer.faults(attempt.answer, finding)
                 attempt.subject = msgspec.structs.replace(attempt.subject, faulted=bool(faults))
         self._unsaved.append(msgspec.structs.replace(reply, subjects=[each.subject for each in attempts]))

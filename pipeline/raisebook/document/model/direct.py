@@ -5,6 +5,8 @@ from __future__ import annotations
 import asyncio
 import uuid
 from collections.abc import Callable
+from concurrent.futures import BrokenExecutor, Future
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -12,6 +14,7 @@ import httpx2
 import openai
 from pydantic import ValidationError
 
+from raisebook.dataset.authorship import Rejection
 from raisebook.document.model.answer import read_answers
 from raisebook.document.model.completion import Completion
 from raisebook.document.model.learning import (
@@ -24,6 +27,7 @@ from raisebook.document.model.pacer import backoff, jittered
 from raisebook.document.model.server_error import ServerError
 from raisebook.errors import RaisebookError
 from raisebook.progress import progress
+from raisebook.store.answers import Subject
 
 if TYPE_CHECKING:
     from raisebook.document.model.request import Request
@@ -33,6 +37,8 @@ LONGEST_WAIT = 300
 TRIES = 4
 TRIES_WHEN_LIMITED = 12
 
+Check = Callable[[list[Subject], str], Future[list[list[Rejection]]]]  # `AnswerCache.check`, in a worker.
+
 
 class _UnansweredError(Exception):
     def __init__(self, cause: str, *, billable: bool) -> None:
@@ -40,8 +46,8 @@ class _UnansweredError(Exception):
 
 
 class DirectSender:
-    def __init__(self, scheduler: RequestScheduler, client: openai.AsyncOpenAI) -> None:
-        self._scheduler, self._client = scheduler, client
+    def __init__(self, scheduler: RequestScheduler, client: openai.AsyncOpenAI, check: Check) -> None:
+        self._scheduler, self._client, self._check = scheduler, client, check
         self._reached_server = False
         self._deadlines: dict[asyncio.Timeout, int] = {}  # With how often each may still restart.
 
@@ -94,14 +100,19 @@ class DirectSender:
         if completion is None or self._was_sized_wrongly(request, completion):
             scheduler.put_back(request, answered_by=completion)
             return 0
-        scheduler.release(request, unreported=not completion.reports_usage)
         if truncating_context(request, completion):
+            scheduler.release(request)
             scheduler.tally.add(completion.usage)
             scheduler.fail("a prompt that the server truncated (give it a larger context)")
             return scheduler.follow_up(request, answered=False)
         subjects = [scheduler.cache.subject(question) for question in request.questions]
         reply = scheduler.reply(uuid.uuid4().hex, subjects, completion, scheduler.writer)
-        return scheduler.follow_up(request, answered=scheduler.receive(reply, completion))
+        faults = None
+        with suppress(BrokenExecutor):  # The reply is paid for, so it is then checked in this process.
+            faults = await asyncio.wrap_future(self._check(subjects, reply.content))
+        answered = scheduler.receive(reply, completion, faults)
+        scheduler.release(request, unreported=not completion.reports_usage)
+        return scheduler.follow_up(request, answered=answered)
 
     def _was_sized_wrongly(self, request: Request, completion: Completion) -> bool:
         """Whether the reply is of no use, and the request would now be split or given more room."""

@@ -17,6 +17,7 @@ from raisebook.errors import RaisebookError
 from raisebook.store.answers import Reply, Subject
 
 if TYPE_CHECKING:
+    from raisebook.dataset.authorship import Rejection
     from raisebook.document.model.answer_cache import AnswerCache, Attempt, Question, Writer
     from raisebook.document.model.endpoint import Endpoint
     from raisebook.document.model.prompt import Prompter
@@ -114,9 +115,11 @@ class RequestScheduler:
         usage, text = completion.usage, self.endpoint.redacted(completion.text)
         return Reply(reply_id, *writer, now(), subjects, text, usage.prompt_tokens, usage.reply_tokens)
 
-    def receive(self, reply: Reply, completion: Completion) -> bool:
+    def receive(
+        self, reply: Reply, completion: Completion, faults: list[list[Rejection]] | None = None
+    ) -> bool:
         """Enters a reply in the cache, and tells whether it holds any answer."""
-        attempts = self.cache.add(reply)
+        attempts = self.cache.add(reply, faults)
         self.tally.add(completion.usage)
         answered = [attempt for attempt in attempts if attempt.answer]
         if len(answered) < len(attempts):

@@ -9,10 +9,11 @@ from typing import TYPE_CHECKING
 import openai
 
 from raisebook.document.model.batch import BatchSender
-from raisebook.document.model.direct import DirectSender
+from raisebook.document.model.direct import Check, DirectSender
 from raisebook.document.model.scheduler import RequestScheduler
 from raisebook.document.model.server_error import ServerError
 from raisebook.errors import RaisebookError
+from raisebook.workers import forked_workers
 
 if TYPE_CHECKING:
     from raisebook.store.database import Store
@@ -23,13 +24,17 @@ def ask(scheduler: RequestScheduler, store: Store, repo: str) -> None:
     extras = scheduler.endpoint.extras(scheduler.writer.model, batch=scheduler.settings.batch)
     scheduler.traits = replace(scheduler.traits, extras=extras)
     try:
-        asyncio.run(_send(scheduler, store, repo))
+        # Checking replies takes as much CPU as all the rest, and would hold up the next requests.
+        with forked_workers(scheduler.cache.check, 1) as check:
+            # Forks now: later the worker would inherit our connections, and keep them open after a timeout.
+            check([], "").result()
+            asyncio.run(_send(scheduler, check, store, repo))
     except RaisebookError as error:
         kept = " The replies so far are stored." if scheduler.tally.completion_tokens else ""
         raise RaisebookError(f"{error}.{kept}") from None
 
 
-async def _send(scheduler: RequestScheduler, store: Store, repo: str) -> None:
+async def _send(scheduler: RequestScheduler, check: Check, store: Store, repo: str) -> None:
     endpoint = scheduler.endpoint
     async with endpoint.client() as client:
         batches = BatchSender(scheduler, client, store, repo)
@@ -40,7 +45,7 @@ async def _send(scheduler: RequestScheduler, store: Store, repo: str) -> None:
         except openai.APIError as error:
             raise _batch_error(error, scheduler) from None
         if not scheduler.settings.batch:
-            await DirectSender(scheduler, client).run()
+            await DirectSender(scheduler, client, check).run()
 
 
 def _batch_error(error: openai.APIError, scheduler: RequestScheduler) -> RaisebookError:
