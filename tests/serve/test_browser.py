@@ -80,7 +80,7 @@ def test_empty_sections_are_left_out(page, path_of):
     ("message", "writer", "verdicts"),
     [
         (sample.FORMAT, "No model wrote it", []),
-        (sample.SIZE, "written by the model tiny-<b>model</b>", ["Not run."]),
+        (sample.SIZE, "written by a model (tiny-<b>model</b>)", ["Not run."]),
         (sample.INDEX, "a note (model-written)", ["Not run. It needs a TPU"]),
         (sample.TILES, "a note (model-written)", ["Failed on gridkit 1.1.0. before raised nothing"]),
         (STACK, "a note (model-written)", ["Proven on gridkit 1.1.0. The first program raises"]),

@@ -108,3 +108,10 @@ def test_groups_have_paths_of_their_own_on_any_file_system():
     paths = {group.path for group in grouped(errors, FACETS[2], "by/").values()}
     assert len(paths) == len(names)
     assert all(re.fullmatch(r"by/(?!index\.html/)[a-z0-9-][a-z0-9.-]*/", path) for path in paths)
+
+
+def test_fenced_code_keeps_its_lines_and_stays_text():
+    rendered = text.paragraphs("Do `this`:\n\n```python\nif a < b:\n\n    f(`x`)\n```\n\n- one\n- two")
+    assert rendered == (
+        "<p>Do <code>this</code>:</p><pre><code>if a &lt; b:\n\n    f(`x`)</code></pre><p>- one<br>- two</p>"
+    )

@@ -13,11 +13,11 @@ from raisebook.document.model.brief import condition_of, own_sites
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import Site
+    from raisebook.document.examples.prover import Claim
     from raisebook.document.writers import Writers
     from raisebook.evidence.finding import Finding
 
 MOST_EARLIER_CHECKS = 6
-FARTHEST_NEIGHBOUR = 150  # In records, which are in order of file and line.
 
 
 class CatalogueContext:
@@ -27,6 +27,9 @@ class CatalogueContext:
             writers.findings.library,
             writers.findings.errors,
         )
+
+        self._proven: dict[str, list[Claim]] = {}
+        self._runs_seen = -1  # When `_proven` was worked out.
 
     def earlier_checks(self, finding: Finding) -> list[str]:
         """The conditions that raise in the callers on the way, the nearest few. An example must pass them."""
@@ -47,17 +50,21 @@ class CatalogueContext:
 
     def working_program(self, finding: Finding) -> str | None:
         """The fixed half of the nearest proven example in the same folder, which shows the set-up."""
-        folder = finding.path.rpartition("/")[0]
-        at = bisect_left(self._errors, (finding.path, finding.line), key=lambda each: (each.path, each.line))
-        near = self._errors[max(0, at - FARTHEST_NEIGHBOUR) : at + FARTHEST_NEIGHBOUR]
-        for other in sorted(
-            near, key=lambda each: (each.path != finding.path, abs(each.line - finding.line))
-        ):
-            if other.path.rpartition("/")[0] == folder:
-                for claim in self._writers.claims([other]):
-                    if self._writers.prover.judgement(claim).proof["verdict"] == "passed":
-                        return claim.example["after"]
-        return None
+        if self._runs_seen != len(self._writers.prover.runs.made):
+            self._runs_seen, self._proven = len(self._writers.prover.runs.made), self._proven_by_folder()
+        nearest = min(
+            self._proven.get(_folder(finding), ()),
+            key=lambda claim: (claim.finding.path != finding.path, abs(claim.finding.line - finding.line)),
+            default=None,
+        )
+        return nearest.example["after"] if nearest else None
+
+    def _proven_by_folder(self) -> dict[str, list[Claim]]:
+        proven = defaultdict(list)
+        for claim in self._writers.claims(self._errors):
+            if self._writers.prover.judgement(claim).proof["verdict"] == "passed":
+                proven[_folder(claim.finding)].append(claim)
+        return proven
 
     def _before_call(self, caller: str, callee: str) -> Iterator[Site]:
         sites = self._sites.get(caller, [])
@@ -79,6 +86,10 @@ class CatalogueContext:
             for site in own_sites(finding) if finding.evidence["kind"] != "warning" else ():
                 sites[self._dotted(site)].append(site)
         return sites
+
+
+def _folder(finding: Finding) -> str:
+    return finding.path.rpartition("/")[0]
 
 
 def _is_on_way(earlier: Site, later: Site) -> bool:

@@ -43,8 +43,7 @@ def write_requests(path: Path, writers: Writers, scheduler: RequestScheduler, re
         f"Requests written to {path}: {len(lines):,}, for {len(questions):,} records, of which {repairs:,} "
         "are repairs."
     )
-    if waiting := sum(map(len, scheduler.queue)):
-        remarks.append(f"The cap left no room for {waiting:,} more records: raise --max-tokens for those.")
+    remarks += scheduler.report_left_out()
 
 
 def read_replies(

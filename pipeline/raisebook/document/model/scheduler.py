@@ -156,7 +156,7 @@ class RequestScheduler:
             self._asked[question.finding.id, question.repairs] = 2
 
     def report(self) -> list[str]:
-        tally, cap = self.tally, self.settings.max_tokens
+        tally = self.tally
         unreported = f", and at most {tally.unreported_tokens:,} unreported"
         lines = [
             f"Requests to {self.writer.model}: {tally.requests:,}, with {tally.prompt_tokens:,} tokens sent"
@@ -167,6 +167,10 @@ class RequestScheduler:
             f"Requests that ended in {cause}: {count:,}."
             for cause, count in self.failures.most_common(MOST_FAILURES_SHOWN)
         ]
+        return lines + self.report_left_out()
+
+    def report_left_out(self) -> list[str]:
+        cap, lines = self.settings.max_tokens, []
         if context := self.traits.context:
             lines.append(f"Requests were sized for the server's context of {context:,} tokens.")
         if self._over_context:

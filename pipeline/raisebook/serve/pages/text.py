@@ -1,4 +1,4 @@
-"""Text from a dataset as HTML. Only `code` spans, paragraphs and placeholders mean anything in it."""
+"""Text from a dataset as HTML. Only code, paragraphs and placeholders mean anything in it."""
 
 import re
 import textwrap
@@ -10,6 +10,8 @@ TITLE_WIDTH = 130
 LONGEST_TITLE_PLACEHOLDER = 32
 
 _CODE_SPAN = re.compile(r"(?<!`)(`{1,2})([^`]+)\1(?!`)")
+_FENCED = re.compile(r"^(`{3,})\w*\n(.*?)(?:\n\1$|\Z)", re.DOTALL | re.MULTILINE)
+_ITEM = re.compile(r"\n(?=(?:[-*]|\d+\.) )")
 _PLACEHOLDER = re.compile(r"\{(?:[^{}]|\{[^{}]*\})+\}")
 _WORD = re.compile(rf"(?:{_PLACEHOLDER.pattern}|\S)+")
 
@@ -19,8 +21,16 @@ def inline(text: str) -> Markup:
 
 
 def paragraphs(text: str) -> Markup:
+    html, end = [], 0
+    for fenced in _FENCED.finditer(text):
+        html += [_paragraphs(text[end : fenced.start()]), f"<pre><code>{escape(fenced[2])}</code></pre>"]
+        end = fenced.end()
+    return Markup("".join([*html, _paragraphs(text[end:])]))
+
+
+def _paragraphs(text: str) -> str:
     blocks = (block.strip() for block in re.split(r"\n[ \t\r]*\n", text))
-    return Markup("".join(f"<p>{inline(block)}</p>" for block in blocks if block))
+    return "".join(f"<p>{_ITEM.sub('<br>', inline(block))}</p>" for block in blocks if block)
 
 
 def template(message: str) -> Markup:
