@@ -48,7 +48,7 @@ def what_was_written(release):
     return {
         record["id"]: (
             {key: record[key] for key in ("slug", "analyzedAt", *Prose.__annotations__)},
-            (line["provenance"], line["author"], line["proof"] and line["proof"]["verdict"]),
+            (line["provenance"], line["author"], (line["proof"] or {}).get("verdict", "not-run")),
         )
         for record, line in zip(dataset(release).records(), dataset(release).evidence(), strict=True)
     }
@@ -100,7 +100,7 @@ def test_a_rebuild_asks_nothing_and_keeps_slugs_text_and_verdicts(run, monkeypat
     before = {release: what_was_written(release) for release in ("1.0", "1.1")}
     history = dataset("1.1").history()
     assert {authorship for _, authorship in before["1.1"].values()} == {
-        ("model", "stand-in", None),
+        ("model", "stand-in", "not-run"),
         ("model", "stand-in", "passed"),
         ("note", "model-written", "passed"),
     }
