@@ -9,7 +9,7 @@ from pathlib import Path
 
 from benchmarks.harness import Bench, Row
 
-AREAS = ("build", "model", "diff", "lookup", "serve")
+AREAS = ("build", "model", "examples", "diff", "lookup", "serve")
 
 
 def main() -> None:

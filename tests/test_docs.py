@@ -52,7 +52,7 @@ def test_commands_and_options_exist(line):
         import_module(f"raisebook.cli.{words[1]}").configure(parser)
         assert parser.parse_known_args(words[2:])[1] == []
     else:
-        assert words[0] in ("curl", "export", "llama-server", "pip", "source", "uv")
+        assert words[0] in ("curl", "export", "llama-server", "ollama", "pip", "source", "uv", "vllm")
 
 
 @pytest.mark.install

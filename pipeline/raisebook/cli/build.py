@@ -25,7 +25,7 @@ def configure(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> int:
     from raisebook.build import BuildRequest, build, open_writers
-    from raisebook.publish.summary import summary
+    from raisebook.cli.summary import summary
 
     if (args.json or args.prices) and not args.dry_run:  # Otherwise this would start a paid build.
         raise RaisebookError("--json and --prices are options of the estimate. Add --dry-run.")

@@ -44,7 +44,7 @@ def run(args: Namespace) -> int:
         print(locate(None, args.out, profile.repo))
         return EXIT_DONE
 
-    from raisebook.publish.summary import summary
+    from raisebook.cli.summary import summary
     from raisebook.schedule.prune import prune
 
     say(summary(built))
