@@ -4,6 +4,7 @@ import sys
 import pytest
 
 from raisebook import build
+from raisebook.cli import main
 from raisebook.document.settings import ModelSettings
 from raisebook.publish import build_fingerprint
 from raisebook.store.database import Store
@@ -11,7 +12,7 @@ from tests.support import ROOT
 
 
 def test_nothing_is_written_and_no_stage_is_loaded(project):
-    project.build()
+    assert main(project.words()) == 0
     before = project.published()
     command = [sys.executable, "-X", "importtime", "-m", "raisebook", *project.words()]
     done = subprocess.run(command, capture_output=True, text=True, check=True, cwd=ROOT)
