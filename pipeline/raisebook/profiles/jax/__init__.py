@@ -18,6 +18,7 @@ PROFILE = Profile(
     exclude=("jax/_src/internal_test_util/", "jax/_src/test_loader.py", "jax/_src/test_multiprocess.py"),
     documented_by_default=True,
     notes=Path(__file__).parent / "notes",
+    pack=Path(__file__).parent / "pack",
     deprecation_table="_deprecations",
     deprecation_reader="jax._src.deprecations.deprecation_getattr",
     aliases=ALIASES,
