@@ -63,7 +63,7 @@ site: .venv/.run ## Write static pages to SITE=, for BASE_URL=
 verify: .venv/.run ## Run the examples against the real library
 	$(if $(REPO),,@$(EXPAND_OUT); set -- "$$OUT"/*/*/latest; test -d "$$1" || \
 		.venv/bin/python -m raisebook build --model=none --out="$$OUT" >&2)
-	$(RUN) raisebook verify $(call option,DISTRIBUTION,distribution) $(WHERE)
+	$(RUN) raisebook verify $(call option,SOURCE,source) $(call option,DISTRIBUTION,distribution) $(WHERE)
 
 schemas: .venv/.run ## Write schemas/ from the pydantic shapes
 	$(RUN) raisebook schemas

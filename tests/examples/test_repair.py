@@ -72,6 +72,15 @@ def test_an_error_that_is_raised_again_counts_if_its_text_is_seen(released, serv
         ]
 
 
+def test_an_example_of_a_longer_wording_does_not_prove_the_shorter(released, server):
+    program = "from gridkit import layout\nlayout.{}"
+    fix = f"# Before\n{program.format('trim(1, True)')}\n# After\n{program.format('pad(1)')}"
+    server.respond = giving(fix, error="Cannot trim")
+    released.build(*KNOWN, model="tiny")
+    proven = [each["errorMessage"] for each in released.dataset.records() if each["exampleFix"]]
+    assert proven == ["Cannot trim to {width}. Turn strict mode off"]
+
+
 def test_a_logged_warning_can_be_proven(released, server):
     program = "from gridkit import layout\nlayout.pad({})"
     server.respond = giving(f"# Before\n{program.format(10)}\n# After\n{program.format(9)}", error="Padding")

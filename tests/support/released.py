@@ -36,6 +36,10 @@ def checked(rows, quiet=False):
         raise RuntimeError(f"{error}, in a checked layout") from None
 
 
+def trim(width, strict):
+    raise ValueError(f"Cannot trim to {width}" + (". Turn strict mode off" if strict else ""))
+
+
 def pad(width):
     if width > 9:
         logger.warning("Padding by %s cells is slow", width)

@@ -81,7 +81,7 @@ def _bind_by_running(args: Namespace, dataset: Dataset, lines: dict[str, Line]) 
             raise RaisebookError(
                 f"{note.path} needs hardware or names several errors, so bind it with --record"
             )
-    request, manifest = rebuild_request(dataset, args.distribution), dataset.manifest
+    request, manifest = rebuild_request(dataset, args), dataset.manifest
     version = version_to_run(request.origin, manifest["sourceKind"], manifest["commit"], manifest["release"])
     with Store(request.out) as store:
         runs = RunCache(store, request.origin.profile, version, RunSettings(python=args.python))

@@ -15,6 +15,7 @@ from raisebook.dataset.read import Dataset
 from raisebook.document.examples.settings import RunSettings
 from raisebook.errors import EXIT_DONE, EXIT_NEGATIVE
 from raisebook.progress import say
+from raisebook.source.origin import Origin
 
 if TYPE_CHECKING:
     from raisebook.build import BuildRequest
@@ -37,22 +38,23 @@ def add_run_options(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--python", metavar="PATH", help="the interpreter for examples (default: found on PATH or in pyenv)"
     )
+    parser.add_argument("--source", metavar="URL_OR_PATH", help="default: where the dataset was built from")
     parser.add_argument("--distribution", metavar="NAME", help="the package to install from the index")
 
 
-def rebuild_request(dataset: Dataset, distribution: str | None) -> BuildRequest:
+def rebuild_request(dataset: Dataset, args: Namespace) -> BuildRequest:
     from raisebook.build import request_for
+    from raisebook.publish.build_settings import overridden
 
     request = request_for(dataset)
-    return replace(
-        request, origin=replace(request.origin, distribution=distribution or request.origin.distribution)
-    )
+    given = Origin(request.origin.repo, args.source, distribution=args.distribution)
+    return replace(request, origin=overridden(request.origin, given))
 
 
 def run(args: Namespace) -> int:
     from raisebook.build import build
 
-    request = rebuild_request(Dataset(locate(args.dataset, args.out, args.repo)), args.distribution)
+    request = rebuild_request(Dataset(locate(args.dataset, args.out, args.repo)), args)
     running = RunSettings(True, True, args.model_fixes, args.again, args.sample, args.seed, args.python)
     built = build(replace(request, running=running))
     verified, release, problems = built.verified, built.manifest["release"], built.manifest["noteProblems"]

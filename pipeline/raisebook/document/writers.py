@@ -41,7 +41,7 @@ class Writers:
         packs = packs_of(store, profile)
         checker, binder = Checker(findings.library, profile), Binder(findings.errors)
         shipped = [run for pack in reversed(packs) for run in pack.runs]
-        self.prover = Prover(store, profile, findings.library, version, running, shipped)
+        self.prover = Prover(store, profile, findings, version, running, shipped)
         self.reviewer = Reviewer(checker, self.prover)
         self.notes = NoteTexts(findings.errors, profile, notes, version.label, checker)
         self.answers = AnswerCache(store, profile.repo, version.label, binder, self.reviewer, settings)

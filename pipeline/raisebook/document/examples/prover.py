@@ -6,11 +6,12 @@ import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 from raisebook.dataset.pattern import filled
 from raisebook.document.examples.example import example_hash, programs
-from raisebook.document.examples.judge import Failure, Shown, judge
+from raisebook.document.examples.judge import Failure, Shown, judge, shown_by, sites_reached
 from raisebook.document.examples.public_call import call_made
 from raisebook.document.examples.rules import broken_rule
 from raisebook.document.examples.run_cache import RunCache
@@ -21,10 +22,9 @@ from raisebook.store.runs import save_verdicts, stored_verdicts
 if TYPE_CHECKING:
     from raisebook.dataset.proof import Example, Proof, Verdict
     from raisebook.document.examples.settings import LibraryVersion, RunSettings
-    from raisebook.evidence.finding import Finding
-    from raisebook.evidence.library import Library
+    from raisebook.evidence.finding import Finding, Findings
     from raisebook.profiles import Profile
-    from raisebook.runtime.outcome import Raised
+    from raisebook.runtime.outcome import Outcome, Raised
     from raisebook.store.database import Store
 
 LONGEST_VALUE = 1000  # A value such as a whole program would bury the message.
@@ -51,14 +51,15 @@ class Prover:
         self,
         store: Store,
         profile: Profile,
-        library: Library,
+        findings: Findings,
         version: LibraryVersion,
         settings: RunSettings,
         shipped: Iterable[ProvenRun],
     ) -> None:
         self.runs = RunCache(store, profile, version, settings)
         self.obstacle: str | None = None  # Why the sandbox could not be used.
-        self._store, self._profile, self._library = store, profile, library
+        self._store, self._profile = store, profile
+        self._library, self._errors = findings.library, findings.errors
         self._release, self._settings = version.release, settings
         self._shipped: dict[tuple[str, str], ProvenRun] = {}
         # By example, its verdict on each release.
@@ -127,6 +128,8 @@ class Prover:
         result: ProvenRun | Failure | None = self._shipped.get((digest, finding.id))
         if len(outcomes) == len(claim.programs):
             seen = judge(outcomes, finding.pattern, finding.evidence["sites"])
+            if isinstance(seen, Shown) and self._fits_another_better(seen, outcomes[0], finding):
+                seen = Failure("`before` raised a longer wording, which is another error's", seen.raised)
             result = (
                 self._proven(seen, outcomes[0].raised, digest, finding) if isinstance(seen, Shown) else seen
             )
@@ -143,6 +146,24 @@ class Prover:
         lowering = self._profile.examples.lowering
         proof["lowered"] = bool(lowering and re.search(lowering, example["after"]))
         return Judgement(proof)
+
+    def _fits_another_better(self, seen: Shown, outcome: Outcome, finding: Finding) -> bool:
+        """The pattern of "got {n}" also matches "got {n}. Try less", taking that advice for its value."""
+        sites = sites_reached(seen.raised, finding.evidence["sites"])
+        return any(
+            _fixed_length(other) > _fixed_length(finding)
+            and shown_by(outcome, other.pattern, other.evidence["sites"])
+            for site in sites
+            for other in self._by_statement[site["filePath"], site["lineNumber"]]
+        )
+
+    @cached_property
+    def _by_statement(self) -> dict[tuple[str, int], list[Finding]]:
+        found = defaultdict(list)
+        for finding in self._errors:
+            for site in finding.evidence["sites"]:
+                found[site["filePath"], site["lineNumber"]].append(finding)
+        return found
 
     def _proven(self, seen: Shown, last: Raised | None, digest: str, finding: Finding) -> ProvenRun:
         values = [
@@ -175,6 +196,10 @@ class Prover:
             "call": None,
             "lowered": False,
         }
+
+
+def _fixed_length(finding: Finding) -> int:
+    return len(filled(finding.pattern, [""] * len(finding.evidence["values"])))
 
 
 def _programs(claims: list[Claim]) -> list[str]:
