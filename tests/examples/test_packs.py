@@ -5,7 +5,8 @@ import shutil
 import pytest
 
 from raisebook.cli import main
-from raisebook.profiles import profile_for
+from raisebook.profiles import DEFAULT_REPO, profile_for
+from raisebook.store.pack_folder import read_pack
 from tests.document.model.server import completion
 from tests.examples.model import RIGHT, WRONG, answer_file, giving
 from tests.notes.samples import EMPTY_STACK, needs_bubblewrap, note
@@ -143,3 +144,9 @@ def test_what_is_no_pack_is_refused_and_left_alone(released, pack, tmp_path, cap
     file.write_text("<<<<<<< HEAD\n" + file.read_text())
     assert released.run("pack", "import", pack) == 2
     assert "gridkit.files.json" in released.stderr
+
+
+def test_jaxs_pack_can_be_read_and_credits_a_model():
+    pack = read_pack(profile_for(DEFAULT_REPO).pack)
+    assert pack.repo == DEFAULT_REPO and len(set(pack.slugs.values())) == len(pack.slugs) > 5000
+    assert {entry.author for entry in pack.entries} == {"model-written"}

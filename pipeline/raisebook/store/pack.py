@@ -56,7 +56,7 @@ class ProvenRun(_Shape):
     releases: list[Name]
     error_class: Name
     values: list[str] = []
-    call: Annotated[str, msgspec.Meta(pattern=r"\A\w+(\.\w+)*\Z")] | None = None
+    call: Name | None = None
 
 
 class PackFile(_Shape):

@@ -48,6 +48,10 @@ def read_pack(folder: Path) -> Pack:
 
 
 def write_pack(pack: Pack, folder: Path) -> None:
+    try:
+        msgspec.convert(msgspec.to_builtins(pack), Pack)
+    except msgspec.ValidationError as error:
+        raise RaisebookError(f"nothing was written, as the pack could not be read again: {error}") from None
     (folder / ERRORS).mkdir(parents=True, exist_ok=True)
     if not (folder / HEADER).exists():  # First, so that an export which was stopped can be finished.
         _write(folder / HEADER, _Header(FORMAT, pack.repo))
