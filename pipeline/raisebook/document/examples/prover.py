@@ -149,7 +149,9 @@ class Prover:
 
     def _fits_another_better(self, seen: Shown, outcome: Outcome, finding: Finding) -> bool:
         """The pattern of "got {n}" also matches "got {n}. Try less", taking that advice for its value."""
-        sites = sites_reached(seen.raised, finding.evidence["sites"])
+        reached = sites_reached(seen.raised, finding.evidence["sites"])
+        # Not those of a helper, whose other callers have wordings that this statement cannot give.
+        sites = [site for site in reached if not site["passesOn"]] or reached
         return any(
             _fixed_length(other) > _fixed_length(finding)
             and shown_by(outcome, other.pattern, other.evidence["sites"])

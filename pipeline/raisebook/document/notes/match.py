@@ -83,7 +83,9 @@ def _claims(
 ) -> Iterator[tuple[_Claim, str]]:
     if not note.header.errors:
         problems.append(f"{note.path.name}: not applied, as it names no error; bind it with `raisebook note`")
-    for anchor in note.header.errors:
+    # A note may name an error in each of two versions, of which this version has only one.
+    found = [anchor for anchor in note.header.errors if matches[anchor]]
+    for anchor in found or note.header.errors:
         unchanged = [match.error for match in matches[anchor] if match.same_conditions]
         errors = unchanged or [match.error for match in matches[anchor][:1]]
         if reason := _why_lost(errors):
