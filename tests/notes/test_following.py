@@ -138,6 +138,15 @@ def test_a_note_of_its_own_outranks_a_variant(tmp_path):
     assert matched.problems == []
 
 
+def test_a_note_of_its_own_outranks_a_variant_when_only_its_condition_has_changed(tmp_path):
+    files = {"a": VARIANTS.replace("!=", "is not")}
+    bind(tmp_path / "one.md", errors_of({"a": VARIANTS})[1])
+    first, second = errors = errors_of(files)
+    bind(tmp_path / "all.md", first, "variants = true")
+    matched = match_notes(errors, PLAIN, [tmp_path])
+    assert (matched.by_id[second.id].path.stem, matched.changed) == ("one", {second.id})
+
+
 def test_a_users_folder_outranks_the_profiles(tmp_path):
     (error,) = errors_of({"a": function()})
     bind(tmp_path / "ours" / "a.md", error)

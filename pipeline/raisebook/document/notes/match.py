@@ -26,10 +26,11 @@ _ByStatement = dict[tuple[str, int], list[Error]]
 class _Claim(IntEnum):
     """How a note came to a record. Of two notes, the one with the higher claim documents it."""
 
-    CHANGED = 0
+    VARIANT_OF_CHANGED = 0
     VARIANT = 1
-    FOLLOWED = 2
-    NAMED = 3
+    CHANGED = 2
+    FOLLOWED = 3
+    NAMED = 4
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +70,7 @@ def match_notes(findings: Sequence[Finding], profile: Profile, folders: Sequence
                 f"{note.path.name}: not applied, as {holder.path.name} documents {record}"
             )
         for record, (claim, note) in held.items():
-            if claim is not _Claim.CHANGED:
+            if claim not in (_Claim.CHANGED, _Claim.VARIANT_OF_CHANGED):
                 matched.by_id[record] = note
                 matched.changed.discard(record)
             elif record in matched.changed or record not in matched.by_id:
@@ -94,7 +95,7 @@ def _claims(
             continue
         for error in errors:
             own = _Claim.NAMED if error.id == anchor.id else _Claim.FOLLOWED
-            variant = _Claim.VARIANT if unchanged else _Claim.CHANGED
+            variant = _Claim.VARIANT if unchanged else _Claim.VARIANT_OF_CHANGED
             yield own if unchanged else _Claim.CHANGED, error.id
             for site in error.sites:
                 if note.header.variants and not site.passes_on:
