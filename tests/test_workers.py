@@ -3,7 +3,7 @@ from concurrent.futures import BrokenExecutor
 
 import pytest
 
-from raisebook.workers import forked_workers
+from raisebook.workers import forked_workers, parallel_map
 
 
 def test_a_closure_runs_in_another_process():
@@ -16,3 +16,12 @@ def test_a_closure_runs_in_another_process():
 def test_a_worker_that_dies_is_reported():
     with forked_workers(os._exit, 1) as submit, pytest.raises(BrokenExecutor):
         submit(9).result()
+
+
+def test_a_parallel_map_keeps_the_order_and_survives_a_dead_worker(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 3)
+    here, numbers = os.getpid(), range(1789)
+    results = parallel_map(lambda number: (number, os.getpid()), numbers)
+    assert [number for number, _ in results] == list(numbers)
+    assert len({pid for _, pid in results}) > 1
+    assert parallel_map(lambda n: n if os.getpid() == here else os._exit(9), numbers) == list(numbers)

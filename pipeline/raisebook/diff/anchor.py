@@ -77,26 +77,42 @@ def anchor_for(error: Error, sites: Sequence[Site] = ()) -> Anchor:
     return Anchor(error.id, error.path, site.function, message, conditions, _sketch(error, site))
 
 
-def follow(anchors: Sequence[Anchor], errors: Sequence[Error]) -> list[list[Match]]:
+def follow(
+    anchors: Sequence[Anchor], errors: Sequence[Error], wanted: Sequence[Error] | None = None
+) -> list[list[Match]]:
     """For each anchor, what its error is in this version, best first. An empty list means that it is gone.
 
     Pass all of a version's anchors in one call: an error that one of them accounts for is not mistaken for
-    the successor of another.
+    the successor of another. With `wanted`, an anchor that cannot lead to one of those may count as gone.
     """
     by_id = {error.id: error for error in errors}
     found = {anchor.id: [by_id[anchor.id]] for anchor in anchors if anchor.id in by_id}
-    if missing := [anchor for anchor in anchors if anchor.id not in by_id]:
-        kept = list({a.id: _as_anchored(by_id[a.id], a) for a in anchors if a.id in by_id}.values())
-        found |= _successors([a for a in missing if not a.sketch], kept, errors, _by_key_words)
-        found |= _successors([a for a in missing if a.sketch], kept, errors, _by_sketch)
+    missing = [anchor for anchor in anchors if anchor.id not in by_id]
+    if wanted is not None:
+        marks = set().union(*map(_marks_of_error, wanted))
+        missing = [anchor for anchor in missing if not marks.isdisjoint(_marks(anchor))]
+    for has_sketch, reduce in ((False, _by_key_words), (True, _by_sketch)):
+        if group := [anchor for anchor in missing if bool(anchor.sketch) == has_sketch]:
+            marks = set().union(*map(_marks, group))
+            near = {error.id: error for error in errors if not marks.isdisjoint(_marks_of_error(error))}
+            kept = {a.id: _as_anchored(near[a.id], a) for a in anchors if a.id in near}
+            found |= _successors(group, list(kept.values()), list(near.values()), reduce)
     return [[Match(anchor, error) for error in found.get(anchor.id, ())] for anchor in anchors]
+
+
+def _marks(anchor: Anchor) -> set[str]:
+    """Scoring is slow, so an anchor meets only errors that share its file, function name or message."""
+    return {anchor.file, anchor.function.rpartition(".")[2], anchor.message[:_DIGITS]}
+
+
+def _marks_of_error(error: Error) -> set[str]:
+    functions = (site.function.rpartition(".")[2] for site in error.sites)
+    return {error.path, *functions, _message_hash(error.pattern)}
 
 
 def _successors(
     anchors: list[Anchor], kept: list[Error], errors: Sequence[Error], reduce: Callable[[Error, Site], Anchor]
 ) -> dict[str, list[Error]]:
-    if not anchors:
-        return {}
     missing = {anchor.id: anchor for anchor in anchors}
 
     def describe(error: Error, site: Site) -> Features:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -13,6 +13,7 @@ from raisebook.diff.anchor import Anchor, follow
 from raisebook.diff.errors import error_of
 from raisebook.document.facts_key import facts_key
 from raisebook.errors import RaisebookError
+from raisebook.workers import parallel_map
 
 if TYPE_CHECKING:
     from raisebook.evidence.finding import Finding
@@ -30,13 +31,16 @@ class Bound(NamedTuple):
 
 
 class Binder:
-    def __init__(self, findings: list[Finding]) -> None:
-        self._findings = findings
+    def __init__(self, findings: list[Finding], noted: Collection[str]) -> None:
+        self._findings, self._noted = findings, noted
 
     @cached_property
     def facts(self) -> dict[str, str]:
         """By record id."""
-        return {f.id: facts_key(f.error_class, f.message, f.pattern, f.evidence) for f in self._findings}
+        keys = parallel_map(
+            lambda f: facts_key(f.error_class, f.message, f.pattern, f.evidence), self._findings
+        )
+        return {finding.id: key for finding, key in zip(self._findings, keys, strict=True)}
 
     @cached_property
     def by_facts(self) -> dict[tuple[str, str], Finding]:
@@ -58,16 +62,18 @@ class Binder:
                 bound[finding.id] = Bound(in_place[facts, finding.path], same_facts=True)
             elif facts in moved:
                 bound[finding.id] = Bound(moved[facts][-1], same_facts=True)
-        if len(bound) < len(self._findings) and any(key.anchor for key in displaced.values()):
-            bound = self._followed(keys) | bound
+        lacking = [each for each in self._findings if each.id not in bound and each.id not in self._noted]
+        if lacking and any(key.anchor for key in displaced.values()):
+            bound = self._followed(keys, lacking) | bound
         return bound
 
-    def _followed(self, keys: Sequence[TextKey]) -> dict[str, Bound]:
+    def _followed(self, keys: Sequence[TextKey], lacking: list[Finding]) -> dict[str, Bound]:
         try:
             anchors = {at: msgspec.convert(key.anchor, Anchor) for at, key in enumerate(keys) if key.anchor}
         except msgspec.ValidationError as error:
             raise RaisebookError(f"a pack has an entry whose anchor cannot be read: {error}") from None
-        matches = follow(list(anchors.values()), list(map(error_of, self._findings)))
+        errors, wanted = (list(map(error_of, findings)) for findings in (self._findings, lacking))
+        matches = follow(list(anchors.values()), errors, wanted)
         ranked = sorted(
             (match.anchor.id == match.error.id, position, match.error.id)
             for position, found in zip(anchors, matches, strict=True)

@@ -27,7 +27,7 @@ def document(writers: Writers) -> Documented:
         from raisebook.document.model.writing import write
 
         owed = write(writers, documented)
-    entries = documented.entries = [writers.entry(finding) for finding in errors]
+    entries = documented.entries = writers.entries()
     settle_shared_notes([entry.proof for entry in entries if entry.proof])
     for entry in entries:
         if entry.proof and (call := entry.proof.get("call")):

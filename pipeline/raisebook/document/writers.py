@@ -4,20 +4,21 @@ from __future__ import annotations
 
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from raisebook.document.binding import Binder
 from raisebook.document.checks import Checker
 from raisebook.document.choice import choose
+from raisebook.document.entry import Entry
 from raisebook.document.examples.prover import Claim, Prover
 from raisebook.document.examples.settings import LibraryVersion, RunSettings
 from raisebook.document.model.answer_cache import AnswerCache
 from raisebook.document.notes.texts import NoteTexts
 from raisebook.document.pack_text import pack_texts, packs_of
 from raisebook.document.review import Reviewer, claim_of
+from raisebook.workers import parallel_map
 
 if TYPE_CHECKING:
-    from raisebook.document.entry import Entry
     from raisebook.document.settings import ModelSettings
     from raisebook.document.written_text import WrittenText
     from raisebook.evidence.finding import Finding, Findings
@@ -39,11 +40,14 @@ class Writers:
         self.findings, self.profile, self.store, self.settings = findings, profile, store, settings
         self.version, self.running = version, running
         packs = packs_of(store, profile)
-        checker, binder = Checker(findings.library, profile), Binder(findings.errors)
+        checker = Checker(findings.library, profile)
         shipped = [run for pack in reversed(packs) for run in pack.runs]
         self.prover = Prover(store, profile, findings, version, running, shipped)
         self.reviewer = Reviewer(checker, self.prover)
         self.notes = NoteTexts(findings.errors, profile, notes, version.label, checker)
+        binder = Binder(
+            findings.errors, {id_ for id_, text in self.notes.by_id.items() if not text.written_for}
+        )
         self.answers = AnswerCache(store, profile.repo, version.label, binder, self.reviewer, settings)
         self.slugs = {record: slug for pack in packs for record, slug in pack.slugs.items()}
         self._packs = [pack_texts(pack, binder) for pack in packs]
@@ -55,6 +59,16 @@ class Writers:
 
     def entry(self, finding: Finding) -> Entry:
         return choose(finding, self.texts(finding), self.reviewer, self.profile)
+
+    def entries(self) -> list[Entry]:
+        """Checking takes long, so workers share it. They send back all of an entry but its finding."""
+
+        def parts(finding: Finding) -> tuple[Any, ...]:
+            entry = self.entry(finding)
+            return entry.prose, entry.authorship, entry.replies, entry.written_at, entry.proof
+
+        errors = self.findings.errors
+        return [Entry(error, *own) for error, own in zip(errors, parallel_map(parts, errors), strict=True)]
 
     def claims(self, findings: Iterable[Finding]) -> Iterator[Claim]:
         """The newest example of each text."""

@@ -4,14 +4,13 @@ from __future__ import annotations
 
 from collections import defaultdict
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from raisebook.diff.anchor import anchor_for
 from raisebook.diff.errors import error_of
-from raisebook.document.binding import Binder, Bound, TextKey
+from raisebook.document.binding import Binder, TextKey
 from raisebook.document.checks import PARAGRAPHS
 from raisebook.document.model.answer import Answer, read_answers
 from raisebook.document.model.prompt_files import PROMPT_VERSION
@@ -80,6 +79,8 @@ class AnswerCache:
             self._enter(reply)
         # Bound once: a reply that comes later is about an error of this version.
         self._earlier = list(self._attempts.values())
+        subjects = [attempts[-1].subject for attempts in self._earlier]
+        self._bound = binder.bind([TextKey(each.facts, each.path, each.anchor) for each in subjects])
         self.waits_for_runs = False
 
     def subject(self, question: Question) -> Subject:
@@ -180,11 +181,6 @@ class AnswerCache:
         unsaved, self._unsaved = self._unsaved, []
         if unsaved:
             add_replies(self._store, self._repo, unsaved)
-
-    @cached_property
-    def _bound(self) -> dict[str, Bound]:
-        subjects = [attempts[-1].subject for attempts in self._earlier]
-        return self._binder.bind([TextKey(each.facts, each.path, each.anchor) for each in subjects])
 
     def _is_usable(self, attempt: Attempt, finding: Finding) -> bool:
         if attempt.answer is None:

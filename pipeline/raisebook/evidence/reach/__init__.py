@@ -16,6 +16,7 @@ from raisebook.evidence.reach.registrations import link_registrations
 from raisebook.evidence.reach.search import MAX_APIS, Route, Routes
 from raisebook.profiles import Profile
 from raisebook.profiles.conventions import Idioms
+from raisebook.workers import parallel_map
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import PublicApi
@@ -47,7 +48,6 @@ def _is_on_one_backend(route: Route, idioms: Idioms) -> bool:
 
 
 def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, list[Route]]) -> None:
-    tracer = ArgumentTracer(library)
     for error in errors:
         found = [route for node in _raising_nodes(error, library) for route in routes.get(node, ())]
         error.evidence["publicApis"] = _module_attributes(error, library) or [
@@ -60,7 +60,9 @@ def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, l
             }
             for route in _shortlist(found)
         ]
-        error.argument_checks = list(tracer.checks(error))
+    tracer = ArgumentTracer(library)
+    for error, checks in zip(errors, parallel_map(lambda e: list(tracer.checks(e)), errors), strict=True):
+        error.argument_checks = checks
         reconsider_assertion(error)
 
 
