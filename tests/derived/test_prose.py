@@ -3,7 +3,8 @@ import pytest
 from raisebook.document.derived import derive
 from raisebook.document.derived.conditions import all_of, any_broken
 from raisebook.document.derived.docstrings import as_markdown
-from tests.extract.catalogue import function, only
+from raisebook.evidence.reach.arguments import ArgumentTracer
+from tests.extract.catalogue import function, gathered, only
 
 
 @pytest.mark.parametrize(
@@ -32,7 +33,9 @@ def test_conditions_in_words(guards, holds, remedy):
 
 
 def prose(source):
-    return derive(only(source))
+    findings = gathered(source)
+    [error] = findings.errors
+    return derive(error, ArgumentTracer(findings.library))
 
 
 def test_it_names_the_call_the_condition_the_values_and_the_change():
@@ -87,7 +90,7 @@ def test_a_fix_names_the_argument_that_flows_to_the_condition(caller):
 )
 def test_what_the_reader_does_not_control_gives_no_fix_and_no_blame(caller):
     error = only(CHECK + caller)
-    text = derive(error)
+    text = prose(CHECK + caller)
     assert (text["solutions"], text["handlingStrategy"], error.evidence["nature"]) == ([], None, None)
     assert "misuse" not in text["documentation"]
     assert all(text[field] for field in ("documentation", "triggerScenarios", "commonSituations"))
@@ -128,15 +131,17 @@ def test_advice_is_quoted_whole(message, advice):
     ],
 )
 def test_whose_doing_it_is(statement, nature):
-    error = only(function(f"if a:\n    {statement}"))
+    source = function(f"if a:\n    {statement}")
+    error = only(source)
     assert error.evidence["nature"] == nature
-    assert bool(derive(error)["solutions"]) == (nature in ("misuse", "limitation"))
+    assert bool(prose(source)["solutions"]) == (nature in ("misuse", "limitation"))
 
 
 def test_a_guessed_caller_is_marked_in_the_evidence_and_left_out_of_the_text():
-    error = only(CHECK + "".join(f"def api{n}(x): _check(x)\n" for n in range(8)))
+    source = CHECK + "".join(f"def api{n}(x): _check(x)\n" for n in range(8))
+    error = only(source)
     assert [api["isGuess"] for api in error.evidence["publicApis"]] == [True] * 5
-    assert "api" not in str(derive(error))
+    assert "api" not in str(prose(source))
 
 
 def test_a_class_docstring_is_quoted_to_its_end():

@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from raisebook.document.review import Reviewer
     from raisebook.document.written_text import WrittenText
     from raisebook.evidence.finding import Finding
+    from raisebook.evidence.reach.arguments import ArgumentTracer
     from raisebook.profiles import Profile
 
 _EMPTY: dict[str, Any] = {
@@ -44,14 +45,20 @@ class _Checked(NamedTuple):
         return None if self.is_proven and not self.text.names_differ else self.text.written_for
 
 
-def choose(finding: Finding, texts: Sequence[WrittenText], reviewer: Reviewer, profile: Profile) -> Entry:
+def choose(
+    finding: Finding,
+    texts: Sequence[WrittenText],
+    reviewer: Reviewer,
+    tracer: ArgumentTracer,
+    profile: Profile,
+) -> Entry:
     """`texts` are in order of rank. One for another version comes after all that apply to this."""
     checked = [_checked(text, finding, reviewer) for text in texts]
     usable = [each for each in checked if any(map(each.fields.get, PARAGRAPHS))]
     if not usable:
         useless = next((each for each in checked if not each.text.written_for), None)
         rejected, replies = (useless.rejected, useless.text.replies) if useless else ([], ())
-        prose = derive(finding)
+        prose = derive(finding, tracer)
         return Entry(finding, prose, {"provenance": "source", "author": None, "rejected": rejected}, replies)
     best = min(usable, key=lambda each: each.written_for is not None)
     # An unproven example never replaces a proven one, even under text that outranks its own.
@@ -60,7 +67,7 @@ def choose(finding: Finding, texts: Sequence[WrittenText], reviewer: Reviewer, p
     rejected = [each for each in best.rejected if not (proof and each["field"] == "exampleFix")]
     lacking = {each["field"] for each in rejected} | {name for name in PARAGRAPHS if not fields[name]}
     if lacking - {"exampleFix"}:
-        fields |= {name: value for name, value in derive(finding).items() if name in lacking}
+        fields |= {name: value for name, value in derive(finding, tracer).items() if name in lacking}
     text = best.text
     entry = Entry(
         finding,

@@ -16,6 +16,7 @@ from raisebook.document.model.answer_cache import AnswerCache
 from raisebook.document.notes.texts import NoteTexts
 from raisebook.document.pack_text import pack_texts, packs_of
 from raisebook.document.review import Reviewer, claim_of
+from raisebook.evidence.reach.arguments import ArgumentTracer
 from raisebook.workers import parallel_map
 
 if TYPE_CHECKING:
@@ -50,6 +51,7 @@ class Writers:
         )
         self.answers = AnswerCache(store, profile.repo, version.label, binder, self.reviewer, settings)
         self.slugs = {record: slug for pack in packs for record, slug in pack.slugs.items()}
+        self._tracer = ArgumentTracer(findings.library)
         self._packs = [pack_texts(pack, binder) for pack in packs]
 
     def texts(self, finding: Finding) -> list[WrittenText]:
@@ -58,7 +60,7 @@ class Writers:
         return [text for text in (note, *self.answers.texts(finding), *packed) if text]
 
     def entry(self, finding: Finding) -> Entry:
-        return choose(finding, self.texts(finding), self.reviewer, self.profile)
+        return choose(finding, self.texts(finding), self.reviewer, self._tracer, self.profile)
 
     def entries(self) -> list[Entry]:
         """Checking takes long, so workers share it. They send back all of an entry but its finding."""

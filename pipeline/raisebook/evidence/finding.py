@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import Skipped, SourceEvidence
@@ -11,14 +11,6 @@ if TYPE_CHECKING:
     from raisebook.evidence.library import Library
 
 NO_MESSAGE_PATTERN = "^$"
-
-
-class ArgumentCheck(NamedTuple):
-    """An error's trigger, in the names of a public call's own arguments."""
-
-    call: str
-    arguments: list[str]
-    guards: list[str]
 
 
 @dataclass(slots=True)
@@ -39,7 +31,6 @@ class Finding:
     tags: list[str]
     family: str | None
     evidence: SourceEvidence
-    argument_checks: list[ArgumentCheck] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)

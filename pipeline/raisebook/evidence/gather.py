@@ -37,7 +37,7 @@ def gather(extracted: Extracted, profile: Profile) -> Findings:
     add_public_apis(errors, library, routes)
     add_tests(errors, {path: facts.expectations for path, facts in extracted.tests.items()})
     add_tags(errors, profile)
-    withdraw_unsupported_misuse(errors)
+    withdraw_unsupported_misuse(errors, library)
     add_related(errors)
 
     reasons = [(module.path, statement.line, reason) for (module, statement), reason in raised.skipped]

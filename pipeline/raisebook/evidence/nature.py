@@ -5,6 +5,9 @@ from __future__ import annotations
 import re
 from typing import TYPE_CHECKING
 
+from raisebook.evidence.library import Library, is_public
+from raisebook.extract.syntax import names_in
+
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import Kind, Nature
     from raisebook.evidence.finding import Finding
@@ -47,17 +50,17 @@ def nature(kind: Kind, classes: list[str], literal: str) -> Nature | None:
     return "misuse" if _MISUSE_CLASSES.intersection(classes) or _MISUSE.search(words) else None
 
 
-def reconsider_assertion(error: Finding) -> None:
+def reconsider_assertion(error: Finding, library: Library) -> None:
     """`assert n > 0` in a public function may check the caller, and does if `n` is an argument."""
     evidence = error.evidence
     if evidence["nature"] == "internal" and not _INTERNAL.search(error.message.lower()):
-        if error.argument_checks:
+        if _tests_public_argument(error, library):
             evidence["nature"] = "misuse"
         elif any(len(api["callPath"]) == 1 for api in evidence["publicApis"]):
             evidence["nature"] = None
 
 
-def withdraw_unsupported_misuse(errors: list[Finding]) -> None:
+def withdraw_unsupported_misuse(errors: list[Finding], library: Library) -> None:
     """A `ValueError` deep in the library may be the library's own fault, so its class is not enough.
 
     Call this after tagging: `shape-mismatch` describes the message, whoever is at fault.
@@ -66,6 +69,21 @@ def withdraw_unsupported_misuse(errors: list[Finding]) -> None:
         evidence = error.evidence
         is_reached = any(not api.get("isGuess") for api in evidence["publicApis"])
         advice = " ".join(evidence["upstream"]["advice"])
-        is_callers_fault = error.argument_checks or advice or (evidence["tests"] and is_reached)
-        if evidence["nature"] == "misuse" and not is_callers_fault:
+        is_shown = advice or (evidence["tests"] and is_reached)
+        if evidence["nature"] == "misuse" and not (is_shown or _tests_public_argument(error, library)):
             evidence["nature"] = None
+
+
+def _tests_public_argument(error: Finding, library: Library) -> bool:
+    """Whether a public function raises it, on a test of its parameters and of no private name or local."""
+    site = error.evidence["sites"][0]
+    module = library.by_path[site["filePath"]]
+    function = module.outline.functions.get(site["function"])
+    apis = (api for api in error.evidence["publicApis"] if not api.get("isGuess") and not api["under"])
+    # The path to a constructor starts at its class.
+    steps = 1 + site["function"].endswith((".__init__", ".__new__"))
+    if not (function and site["trigger"] and any(len(api["callPath"]) <= steps for api in apis)):
+        return False
+    roots = {name.partition(".")[0] for name in names_in(site["trigger"][-1])}
+    others = roots - {parameter.name for parameter in function.parameters if parameter.name != "self"}
+    return others != roots and all(is_public(name) and library.resolve(module, name) for name in others)

@@ -9,12 +9,13 @@ from typing import TYPE_CHECKING
 from raisebook.dataset.modules import module_name
 from raisebook.document.derived.conditions import all_of, any_broken, code, is_loop, listed
 from raisebook.document.derived.docstrings import as_markdown
-from raisebook.evidence.finding import NO_MESSAGE_PATTERN, ArgumentCheck, Finding
+from raisebook.evidence.finding import NO_MESSAGE_PATTERN, Finding
 from raisebook.extract.facts import MODULE
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import PublicApi, Site
     from raisebook.dataset.record import Prose, Strategy
+    from raisebook.evidence.reach.arguments import ArgumentCheck, ArgumentTracer
 
 MAX_SITES = 4
 MAX_CONTEXT = 6
@@ -34,14 +35,20 @@ _VERDICTS = {
 }
 
 
-def derive(finding: Finding) -> Prose:
+def derive(finding: Finding, tracer: ArgumentTracer) -> Prose:
+    checks = list(tracer.checks(finding))
+    apis = _known_apis(finding, checks)
+    # An argument that reaches a validation through helpers is evidence too, which `nature` does not follow.
+    nature = finding.evidence["nature"] or ("misuse" if checks and finding.error_type == "validation" else "")
+    if nature in ("internal", "environment"):
+        checks = []  # The library or the machine is at fault, so other arguments would only hide it.
     return {
-        "documentation": "\n\n".join(filter(None, _paragraphs(finding))),
+        "documentation": "\n\n".join(filter(None, _paragraphs(finding, apis, _VERDICTS.get(nature, "")))),
         "triggerScenarios": " ".join(_triggers(finding)),
-        "commonSituations": " ".join(_situations(finding)),
-        "solutions": list(_solutions(finding)),
+        "commonSituations": " ".join(_situations(finding, apis)),
+        "solutions": list(_solutions(finding, checks)),
         "exampleFix": None,
-        "handlingStrategy": _strategy(finding),
+        "handlingStrategy": _strategy(checks),
         "validationCode": None,
         "typeGuard": None,
         "tryCatchPattern": None,
@@ -49,11 +56,10 @@ def derive(finding: Finding) -> Prose:
     }
 
 
-def _paragraphs(finding: Finding) -> Iterator[str]:
+def _paragraphs(finding: Finding, apis: list[PublicApi], verdict: str) -> Iterator[str]:
     upstream = finding.evidence["upstream"]
-    verdict = _VERDICTS.get(finding.evidence["nature"] or "", "")
     defined = _definitions(finding)
-    yield " ".join(filter(None, [_opening(finding), defined, verdict]))
+    yield " ".join(filter(None, [_opening(finding, apis), defined, verdict]))
     yield _values(finding, defined)
     if comment := upstream["comment"]:
         yield f'Comment in the source: "{comment}"'
@@ -62,7 +68,7 @@ def _paragraphs(finding: Finding) -> Iterator[str]:
         yield as_markdown(doc)
 
 
-def _opening(finding: Finding) -> str:
+def _opening(finding: Finding, apis: list[PublicApi]) -> str:
     site = finding.evidence["sites"][0]
     what = code(finding.error_class) if finding.error_class else "an exception"
     action = f"warns with {what}" if finding.severity == "warning" else f"raises {what}"
@@ -73,7 +79,7 @@ def _opening(finding: Finding) -> str:
         return f"{code(_deprecated_name(finding))} {state}: using the name {action}."
     if finding.pattern == NO_MESSAGE_PATTERN:
         action = action.replace("raises `", "raises a bare `")
-    subject = _subject(finding, site)
+    subject = _subject(site, apis)
     if site["trigger"]:
         has_others = len({tuple(other["trigger"]) for other in _own_sites(finding)}) > 1
         return f"{subject} {action} when {all_of(site['trigger'])}{', among other cases' * has_others}."
@@ -82,11 +88,11 @@ def _opening(finding: Finding) -> str:
     return f"{subject} {action} at line {site['lineNumber']}."
 
 
-def _subject(finding: Finding, site: Site) -> str:
+def _subject(site: Site, known: list[PublicApi]) -> str:
     if site["function"] == MODULE:
         return f"Importing {code(module_name(site['filePath']))}"
     function = site["function"]
-    apis = [api for api in _known_apis(finding) if f".{api['callPath'][-1]}".endswith(f".{function}")]
+    apis = [api for api in known if f".{api['callPath'][-1]}".endswith(f".{function}")]
     if apis and len(apis[0]["callPath"]) == 1 and apis[0]["name"].endswith(f".{function}"):
         return code(apis[0]["name"])
     # With several callers, naming one would mislead those who came by another.
@@ -138,12 +144,12 @@ def _triggers(finding: Finding) -> Iterator[str]:
         yield f"{len(sites) - MAX_SITES} more statements in the file have this message."
 
 
-def _situations(finding: Finding) -> Iterator[str]:
+def _situations(finding: Finding, apis: list[PublicApi]) -> Iterator[str]:
     evidence = finding.evidence
     if evidence["kind"] == "deprecation":
         yield f"Older code, or a dependency, still uses {code(_deprecated_name(finding))}."
         return
-    if apis := _known_apis(finding):
+    if apis:
         yield f"Calls of {_calls(apis)}."
     else:
         site = evidence["sites"][0]
@@ -156,13 +162,13 @@ def _situations(finding: Finding) -> Iterator[str]:
         yield f"{named} provokes it{f' with {code(reproducer)}' * is_short}."
 
 
-def _solutions(finding: Finding) -> Iterator[str]:
+def _solutions(finding: Finding, checks: list[ArgumentCheck]) -> Iterator[str]:
     advice = finding.evidence["upstream"]["advice"]
     yield from (passage[0].upper() + passage[1:] for passage in advice)
     if finding.evidence["kind"] == "deprecation" and not advice:
         yield f"Stop using {code(_deprecated_name(finding))}, or upgrade the package that uses it."
     calls: dict[tuple[str, str], list[str]] = {}
-    for check in _caller_checks(finding):
+    for check in checks:
         if requirement := any_broken(check.guards):
             arguments = listed(list(map(code, check.arguments)), "or")
             requirement = _with_pronoun(requirement, arguments)
@@ -175,16 +181,11 @@ def _with_pronoun(clauses: str, subject: str) -> str:
     return _CLAUSE_SUBJECT.sub(lambda match: "it " if match[1] == subject else match[0], clauses)
 
 
-def _strategy(finding: Finding) -> Strategy | None:
-    guards = [guard for check in _caller_checks(finding) for guard in check.guards]
+def _strategy(checks: list[ArgumentCheck]) -> Strategy | None:
+    guards = [guard for check in checks for guard in check.guards]
     if not guards:
         return None
     return "type-guard" if all("isinstance(" in guard for guard in guards) else "validation"
-
-
-def _caller_checks(finding: Finding) -> list[ArgumentCheck]:
-    """Where the library or the machine is at fault, other arguments would only hide it."""
-    return [] if finding.evidence["nature"] in ("internal", "environment") else finding.argument_checks
 
 
 def _is_stub(finding: Finding) -> bool:
@@ -204,10 +205,10 @@ def _own_sites(finding: Finding) -> list[Site]:
     return [site for site in finding.evidence["sites"] if not site["passesOn"]]
 
 
-def _known_apis(finding: Finding) -> list[PublicApi]:
+def _known_apis(finding: Finding, checks: list[ArgumentCheck]) -> list[PublicApi]:
     """If the check is of an argument, a wrapper that does not pass that on cannot trigger it."""
     apis = [api for api in finding.evidence["publicApis"] if not api.get("isGuess")]
-    passing = {check.call.removesuffix(".__call__") for check in finding.argument_checks}
+    passing = {check.call.removesuffix(".__call__") for check in checks}
     return [api for api in apis if not passing or api["name"] in passing or len(api["callPath"]) == 1]
 
 

@@ -9,14 +9,12 @@ from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, is_public
 from raisebook.evidence.nature import reconsider_assertion
 from raisebook.evidence.reach.apis import public_apis
-from raisebook.evidence.reach.arguments import ArgumentTracer
 from raisebook.evidence.reach.calls import link_calls
 from raisebook.evidence.reach.graph import Graph
 from raisebook.evidence.reach.registrations import link_registrations
 from raisebook.evidence.reach.search import MAX_APIS, Route, Routes
 from raisebook.profiles import Profile
 from raisebook.profiles.conventions import Idioms
-from raisebook.workers import parallel_map
 
 if TYPE_CHECKING:
     from raisebook.dataset.evidence import PublicApi
@@ -60,10 +58,7 @@ def add_public_apis(errors: list[Finding], library: Library, routes: dict[str, l
             }
             for route in _shortlist(found)
         ]
-    tracer = ArgumentTracer(library)
-    for error, checks in zip(errors, parallel_map(lambda e: list(tracer.checks(e)), errors), strict=True):
-        error.argument_checks = checks
-        reconsider_assertion(error)
+        reconsider_assertion(error, library)
 
 
 def _is_guess(route: Route, routes: list[Route]) -> bool:

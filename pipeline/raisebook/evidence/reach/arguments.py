@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from itertools import takewhile
 from typing import NamedTuple
 
-from raisebook.evidence.finding import ArgumentCheck, Finding
+from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, Symbol
 from raisebook.evidence.reach.calls import CONSTRUCTORS
 from raisebook.extract.facts import Class, Function, Parameter
@@ -21,6 +21,14 @@ _CONVERSION = re.compile(
 _INLINE = re.compile(r"(?<=\S for )[\w, ()]{1,80}?(?= in )|(?<=[ (])\w++(?= ?:=)")
 _BINDING_FIELDS = {"targets", "target", "items"}
 _BLOCK_FIELDS = {"body", "orelse", "handlers", "finalbody", "cases"}
+
+
+class ArgumentCheck(NamedTuple):
+    """An error's trigger, in the names of a public call's own arguments."""
+
+    call: str
+    arguments: list[str]
+    guards: list[str]
 
 
 class _Argument(NamedTuple):
