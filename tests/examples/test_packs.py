@@ -10,7 +10,7 @@ from raisebook.store.pack_folder import read_pack
 from tests.document.model.server import completion
 from tests.examples.model import RIGHT, WRONG, answer_file, giving
 from tests.notes.samples import EMPTY_STACK, needs_bubblewrap, note
-from tests.support import REPO, contents_of
+from tests.support import LIBRARY, REPO, contents_of
 from tests.support.released import RELEASED
 
 pytestmark = needs_bubblewrap
@@ -103,6 +103,17 @@ def test_a_packs_entries_are_checked_and_its_verdicts_can_be_disproved(released,
     assert "invented" not in str(record) and evidence["proof"]["verdict"] == "not-run"
     assert released.verify() == 1
     assert released.line("positive size")[0]["exampleFix"] is None
+
+
+def test_a_version_that_lacks_a_name_takes_nothing_out_of_the_pack(project, server, tmp_path):
+    server.respond = lambda call: completion(call.answers(documentation="The grid came from `gridkit.load`."))
+    project.publish(model="tiny")
+    project.run("pack", "export", tmp_path / "pack")
+    exported = contents_of(tmp_path / "pack" / "errors")
+    project.publish(LIBRARY | {"gridkit/__init__.py": "from gridkit._grid import Grid, stack\n"}, "v2.0")
+    assert project.dataset.manifest["modelUsage"]["rejected"]["name"]
+    assert project.run("pack", "export", tmp_path / "pack") == 0
+    assert contents_of(tmp_path / "pack" / "errors") == exported
 
 
 def test_a_profile_can_ship_a_pack(released, pack, monkeypatch):

@@ -44,18 +44,24 @@ def export_pack(datasets: Iterable[Dataset], repo: str, folder: Path) -> Pack:
 
 def _news_in(dataset: Dataset, pack: Pack) -> Pack:
     version = version_of(dataset.manifest).label
-    # Text that followed its error to this version is in the pack already, under the facts that it was for.
-    known = {(entry.written_at, entry.text.documentation) for entry in pack.entries}
+    # Text from another version stays as it is there: here it may lack a field that names something missing.
+    others = [entry for entry in pack.entries if entry.version != version]
+    known = {mark for entry in others for mark in _marks(entry)}
     files: defaultdict[str, PackFile] = defaultdict(PackFile)
     records = dataset.records()
     for record, evidence in zip(records, dataset.evidence(), strict=True):
         if evidence["provenance"] == "model" and not evidence.get("writtenFor"):
             entry = _entry(record, evidence, version)
-            if (entry.written_at, entry.text.documentation) not in known:
+            if known.isdisjoint(_marks(entry)):
                 files[file_name(record["filePath"])].entries.append(entry)
         if (proof := evidence["proof"]) and (run := _run(record, proof)):
             files[file_name(record["filePath"])].runs.append(run)
     return Pack(pack.repo, files, {record["id"]: slug_hash(record["slug"]) for record in records})
+
+
+def _marks(entry: PackEntry) -> set[tuple[str, str]]:
+    """One reply's entries share a time, so either of the others is needed to tell them apart."""
+    return {(entry.written_at, mark) for mark in (entry.facts, entry.text.documentation) if mark}
 
 
 def _entry(record: Record, evidence: Evidence, version: str) -> PackEntry:

@@ -40,6 +40,10 @@ def write(writers: Writers, documented: Documented) -> set[str]:
     """Gives the ids of the records that should now have written text."""
     settings, cache, writer = writers.settings, writers.answers, writer_of(writers)
     wanted = wanted_findings(writers)
+    # Text for another version applies if its example still passes, and then needs no request.
+    if outdated := [each for each in wanted if any(text.written_for for text in writers.texts(each))]:
+        writers.prover.run(writers.claims(outdated))
+        wanted = wanted_findings(writers)
     scheduler = RequestScheduler(wanted, cache, Prompter(writers, writer.model), Endpoint(), writer, settings)
     cache.waits_for_runs = True
     if settings.requests or settings.replies:
