@@ -28,16 +28,16 @@ def test_anchors_lead_where_diff_does(errors_in, old, new):
 @pytest.mark.parametrize(
     ("new", "same"),
     [
-        ({"b": check("(size<0)")}, (True, True, True)),
-        (check() + check("size is None", name="g"), (True, True, True)),
-        (check(message='"The size cannot be negative"'), (False, True, True)),
-        (check(cls="TypeError"), (True, False, True)),
-        (check("size <= 0"), (True, True, False)),
+        ({"b": check("(size<0)")}, True),
+        (check() + check("size is None", name="g"), True),
+        (check(message='"The size cannot be negative"'), True),
+        (check(cls="TypeError"), True),
+        (check("size <= 0"), False),
     ],
 )
-def test_a_match_says_what_is_unchanged(errors_in, new, same):
+def test_a_match_says_whether_the_conditions_are_unchanged(errors_in, new, same):
     ((match,),) = follow(stored(errors_in(check())), errors_in(new))
-    assert (match.same_message, match.same_class, match.same_conditions) == same
+    assert match.same_conditions == same
 
 
 def test_an_error_with_its_own_anchor_is_no_successor(errors_in):

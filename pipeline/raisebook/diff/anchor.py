@@ -53,16 +53,6 @@ class Match(NamedTuple):
     error: Error
 
     @property
-    def same_message(self) -> bool:
-        """Whether the fixed text is the same, whatever the placeholders hold."""
-        return self.anchor.message[:_DIGITS] == _message_hash(self.error.pattern)
-
-    @property
-    def same_class(self) -> bool:
-        """True for a key-word anchor, which does not record the class."""
-        return self.anchor.sketch.partition(".")[0] in ("", _short_hash(self.error.error_class or ""))
-
-    @property
     def same_conditions(self) -> bool:
         """Whether it is still raised under each of the anchor's conditions, and perhaps under others."""
         return _conditions_of(self.anchor) <= set(map(_condition_hash, self.error.sites))

@@ -1,11 +1,9 @@
 """Which error of this version a stored answer or a pack's entry is about."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -13,10 +11,8 @@ from raisebook.diff.anchor import Anchor, follow
 from raisebook.diff.errors import error_of
 from raisebook.document.facts_key import facts_key
 from raisebook.errors import RaisebookError
+from raisebook.evidence.finding import Finding
 from raisebook.workers import parallel_map
-
-if TYPE_CHECKING:
-    from raisebook.evidence.finding import Finding
 
 
 class TextKey(NamedTuple):

@@ -1,25 +1,21 @@
 """Chooses a record's text and its example from all that was written for it."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any, NamedTuple, cast
+from typing import Any, NamedTuple, cast
 
+from raisebook.dataset.authorship import Rejection
+from raisebook.dataset.proof import Proof
+from raisebook.dataset.record import Prose
 from raisebook.document.checks import PARAGRAPHS
 from raisebook.document.derived import derive
 from raisebook.document.entry import Entry
 from raisebook.document.examples.example import example_fix
 from raisebook.document.examples.prover import Claim
-
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Rejection
-    from raisebook.dataset.proof import Proof
-    from raisebook.dataset.record import Prose
-    from raisebook.document.review import Reviewer
-    from raisebook.document.written_text import WrittenText
-    from raisebook.evidence.finding import Finding
-    from raisebook.evidence.reach.arguments import ArgumentTracer
-    from raisebook.profiles import Profile
+from raisebook.document.review import Reviewer
+from raisebook.document.written_text import WrittenText
+from raisebook.evidence.finding import Finding
+from raisebook.evidence.reach.arguments import ArgumentTracer
+from raisebook.profiles import Profile
 
 _EMPTY: dict[str, Any] = {
     **dict.fromkeys(PARAGRAPHS),

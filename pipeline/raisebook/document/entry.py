@@ -1,19 +1,15 @@
 """What the document stage hands on."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Authorship, ModelUsage
-    from raisebook.dataset.evidence import Evidence, PublicApi
-    from raisebook.dataset.proof import Proof
-    from raisebook.dataset.record import Prose
-    from raisebook.document.examples.report import Verified
-    from raisebook.evidence.finding import Finding
-    from raisebook.store.answers import Reply
+from raisebook.dataset.authorship import Authorship, ModelUsage
+from raisebook.dataset.evidence import Evidence, PublicApi
+from raisebook.dataset.proof import Proof
+from raisebook.dataset.record import Prose
+from raisebook.document.examples.report import Verified
+from raisebook.evidence.finding import Finding
+from raisebook.store.answers import Reply
 
 
 @dataclass(slots=True)

@@ -1,15 +1,10 @@
 """The key that an answer is stored under: its error's facts, and never a commit, a line or a layout."""
 
-from __future__ import annotations
-
 import hashlib
 import re
-from typing import TYPE_CHECKING
 
 from raisebook.dataset.conditions import conditions_key, tokens
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import SourceEvidence
+from raisebook.dataset.evidence import SourceEvidence
 
 TELLING_WORDS = 4
 

@@ -1,19 +1,13 @@
 """The packs that apply to a repository, and the text that they have for this version's errors."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 import msgspec
 
 from raisebook.document.binding import Binder, TextKey
 from raisebook.document.written_text import WrittenText
+from raisebook.profiles import Profile
+from raisebook.store.database import Store
 from raisebook.store.pack import Pack, PackEntry, imported_pack
 from raisebook.store.pack_folder import read_pack
-
-if TYPE_CHECKING:
-    from raisebook.profiles import Profile
-    from raisebook.store.database import Store
 
 
 def packs_of(store: Store, profile: Profile) -> list[Pack]:

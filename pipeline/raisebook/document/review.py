@@ -1,17 +1,11 @@
 """The faults of a model's draft: those that reading finds, and the failure of its example."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from raisebook.dataset.authorship import Rejection
+from raisebook.document.checks import Checker
 from raisebook.document.examples.example import model_example
 from raisebook.document.examples.prover import Claim, Judgement, Prover
-
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Rejection
-    from raisebook.document.checks import Checker
-    from raisebook.document.written_text import Draft
-    from raisebook.evidence.finding import Finding
+from raisebook.document.written_text import Draft
+from raisebook.evidence.finding import Finding
 
 RUN_CHECK = "run"
 

@@ -1,18 +1,13 @@
 """The document stage: run the examples, ask the model, and give each record the best text that it has."""
 
-from __future__ import annotations
-
 from collections import Counter
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.authorship import ModelUsage
 from raisebook.document.entry import Documented, Entry
 from raisebook.document.examples.public_call import with_call_first
 from raisebook.document.examples.report import example_remarks, settle_shared_notes, verified
-
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import ModelUsage
-    from raisebook.document.writers import Writers
-    from raisebook.profiles import Profile
+from raisebook.document.writers import Writers
+from raisebook.profiles import Profile
 
 
 def document(writers: Writers) -> Documented:

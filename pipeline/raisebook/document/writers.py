@@ -1,10 +1,8 @@
 """All the written text that there is for one version: notes, the user's own answers, and packs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from raisebook.document.binding import Binder
 from raisebook.document.checks import Checker
@@ -16,15 +14,13 @@ from raisebook.document.model.answer_cache import AnswerCache
 from raisebook.document.notes.texts import NoteTexts
 from raisebook.document.pack_text import pack_texts, packs_of
 from raisebook.document.review import Reviewer, claim_of
+from raisebook.document.settings import ModelSettings
+from raisebook.document.written_text import WrittenText
+from raisebook.evidence.finding import Finding, Findings
 from raisebook.evidence.reach.arguments import ArgumentTracer
+from raisebook.profiles import Profile
+from raisebook.store.database import Store
 from raisebook.workers import parallel_map
-
-if TYPE_CHECKING:
-    from raisebook.document.settings import ModelSettings
-    from raisebook.document.written_text import WrittenText
-    from raisebook.evidence.finding import Finding, Findings
-    from raisebook.profiles import Profile
-    from raisebook.store.database import Store
 
 
 class Writers:

@@ -1,15 +1,12 @@
 """What a note, a stored answer or a pack offers for one error."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Rejection
-    from raisebook.dataset.proof import Example
-    from raisebook.store.answers import Reply
+from raisebook.dataset.authorship import Rejection
+from raisebook.dataset.proof import Example
+from raisebook.store.answers import Reply
 
 Draft = Mapping[str, Any]  # Any of the documentation fields.
 

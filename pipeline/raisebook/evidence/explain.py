@@ -1,21 +1,16 @@
 """What the source says about a statement: its values, the definitions it uses, and upstream's own words."""
 
-from __future__ import annotations
-
 import builtins
 import re
 import textwrap
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import Definition, Upstream, Value
 from raisebook.evidence.library import Library, Module, Symbol
 from raisebook.evidence.messages.occurrences import ModuleStatement, Occurrence
 from raisebook.evidence.messages.wording import Placeholder
 from raisebook.extract.facts import Class, Function, Local, Variable
 from raisebook.extract.syntax import names_in
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Definition, Upstream, Value
 
 MAX_DEFINITIONS = 6
 MAX_DEFINITION_LINES = 30

@@ -1,11 +1,9 @@
 """The evidence stage: every file's facts to the library's errors."""
 
-from __future__ import annotations
-
 from concurrent.futures import BrokenExecutor
 from functools import partial
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import Skipped
 from raisebook.evidence.finding import Findings, Problem
 from raisebook.evidence.library import Library
 from raisebook.evidence.messages.occurrences import occurrences
@@ -18,9 +16,6 @@ from raisebook.evidence.test_links import add_tests
 from raisebook.extract.run import Extracted
 from raisebook.profiles import Profile
 from raisebook.workers import forked_workers
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Skipped
 
 
 def gather(extracted: Extracted, profile: Profile) -> Findings:

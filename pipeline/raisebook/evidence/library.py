@@ -1,18 +1,14 @@
 """The library as a whole: what each dotted name means. Nothing is imported to find out."""
 
-from __future__ import annotations
-
 import builtins
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Literal, NamedTuple, TypeVar
+from typing import Literal, NamedTuple, TypeVar
 
 from raisebook.dataset.modules import module_name
 from raisebook.extract.facts import Class, Function, Outline, Parameter, Variable
-
-if TYPE_CHECKING:
-    from raisebook.extract.file import FileFacts
+from raisebook.extract.file import FileFacts
 
 MAX_CHAIN = 40  # Of aliases, re-exports or bases.
 Found = TypeVar("Found")

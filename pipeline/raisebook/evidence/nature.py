@@ -1,16 +1,11 @@
 """Whether an error is misuse, a limitation, an internal fault, the environment's or a deprecation."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import Kind, Nature
+from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, is_public
 from raisebook.extract.syntax import names_in
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Kind, Nature
-    from raisebook.evidence.finding import Finding
 
 _DEPRECATION = re.compile(r"deprecated|(?:was|were|been) removed|no longer (?:supported|accept|available)")
 _INTERNAL = re.compile(

@@ -1,20 +1,15 @@
 """Occurrences to findings: one for each message of a file."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import defaultdict
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import Site, SourceEvidence
+from raisebook.dataset.record import ErrorType
 from raisebook.evidence import explain
 from raisebook.evidence.finding import NO_MESSAGE_PATTERN, Finding
 from raisebook.evidence.library import Library, Symbol
 from raisebook.evidence.messages.occurrences import Occurrence
 from raisebook.evidence.nature import nature
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Site, SourceEvidence
-    from raisebook.dataset.record import ErrorType
 
 CONTEXT_LINES = 18
 

@@ -1,18 +1,13 @@
 """The library's own tests that provoke each error."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter, defaultdict
 from collections.abc import Container
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import UpstreamTest
 from raisebook.evidence.expected_text import TemplateIndex
 from raisebook.evidence.finding import Finding
 from raisebook.extract.expectations import Expectation
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import UpstreamTest
 
 _MAX_LINKS = 12  # For one error, best fit first. Each holds a reproducer, and more add only bulk.
 _MAX_CANDIDATES = 9  # Text that fits more statements, such as "not supported", identifies none of them.

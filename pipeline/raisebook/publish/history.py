@@ -4,26 +4,22 @@ A dataset's history covers the stored versions up to its own. Errors are stored 
 so a commit costs only the files that it changed, and a step is worked out once.
 """
 
-from __future__ import annotations
-
 import hashlib
 import zlib
 from itertools import groupby
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
+from raisebook.dataset.manifest import Scope
 from raisebook.dataset.versions import Version, in_order
 from raisebook.diff.errors import Error, error_of
 from raisebook.diff.lineage import Step, follow, step_between
 from raisebook.diff.scope import in_scope
+from raisebook.evidence.finding import Finding
 from raisebook.fingerprint import code_fingerprint
-
-if TYPE_CHECKING:
-    from raisebook.dataset.manifest import Scope
-    from raisebook.evidence.finding import Finding
-    from raisebook.source.snapshot import Snapshot
-    from raisebook.store.database import Store
+from raisebook.source.snapshot import Snapshot
+from raisebook.store.database import Store
 
 _FILES = "FROM history_files WHERE digest IN (SELECT unnest(string_split(?, ' ')))"
 

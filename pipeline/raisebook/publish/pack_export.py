@@ -1,16 +1,16 @@
 """Makes a pack from dataset folders, so it holds just what was checked and published."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from raisebook.dataset.evidence import Evidence
 from raisebook.dataset.pattern import values_in
+from raisebook.dataset.proof import Proof
 from raisebook.dataset.read import Dataset
+from raisebook.dataset.record import Record
 from raisebook.dataset.versions import version_of
 from raisebook.diff.anchor import anchor_for
 from raisebook.diff.errors import error_of_record
@@ -19,11 +19,6 @@ from raisebook.document.facts_key import facts_key
 from raisebook.errors import RaisebookError
 from raisebook.store.pack import Pack, PackEntry, PackFile, PackText, ProvenRun, merged, slug_hash
 from raisebook.store.pack_folder import HEADER, file_name, read_pack, write_pack
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Evidence
-    from raisebook.dataset.proof import Proof
-    from raisebook.dataset.record import Record
 
 _FIELDS = [field.encode_name for field in msgspec.structs.fields(PackText)]
 

@@ -1,13 +1,10 @@
 """Replies of models, and requests on their way, in the store."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
-if TYPE_CHECKING:
-    from raisebook.store.database import Store
+from raisebook.store.database import Store
 
 
 class Subject(msgspec.Struct, frozen=True, omit_defaults=True):

@@ -1,15 +1,12 @@
 """A pack: answers, their runs and slugs, in a form that holds none of the library's own text."""
 
-from __future__ import annotations
-
 import hashlib
 from collections import defaultdict
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Any, Literal
 
 import msgspec
 
-if TYPE_CHECKING:
-    from raisebook.store.database import Store
+from raisebook.store.database import Store
 
 RecordId = Annotated[str, msgspec.Meta(pattern=r"\A[0-9a-f]{16}\Z")]
 Instant = Annotated[

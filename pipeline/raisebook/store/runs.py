@@ -1,12 +1,8 @@
 """What example programs did on each release."""
 
-from __future__ import annotations
-
 from collections.abc import Mapping
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from raisebook.store.database import Store
+from raisebook.store.database import Store
 
 
 def stored_runs(store: Store, repo: str, release: str | None) -> dict[str, str]:

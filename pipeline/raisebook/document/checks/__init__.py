@@ -1,22 +1,17 @@
 """The checks that a model's answer and a note must pass, field by field."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.authorship import Rejection
 from raisebook.document.checks import wording
 from raisebook.document.checks.fault import Fault
 from raisebook.document.checks.lexicon import Lexicon
 from raisebook.document.checks.snippets import Snippets, restated_predicate
 from raisebook.document.checks.topic import off_topic
-
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Rejection
-    from raisebook.evidence.finding import Finding
-    from raisebook.evidence.library import Library
-    from raisebook.profiles import Profile
+from raisebook.evidence.finding import Finding
+from raisebook.evidence.library import Library
+from raisebook.profiles import Profile
 
 PARAGRAPHS = ("documentation", "triggerScenarios", "commonSituations")
 ADVICE = ("solutions", "preventionTips")

@@ -1,18 +1,13 @@
 """Whether the library has a name, allowing for what reading its source cannot show."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from raisebook.document.checks.calls import PLAIN_BASES
 from raisebook.evidence.library import Library, Symbol
 from raisebook.extract.expressions import NONE, Items, Named, Table
-
-if TYPE_CHECKING:
-    from raisebook.profiles import Profile
+from raisebook.profiles import Profile
 
 UNKNOWN = Symbol("external", "", "?")
 

@@ -1,21 +1,17 @@
 """Follows the names in a snippet to the library's definitions, without running anything."""
 
-from __future__ import annotations
-
 import ast
 import builtins
 import io
 import re
 import sys
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from raisebook.document.checks.calls import misfit, parameter_lists
 from raisebook.document.checks.fault import Fault
+from raisebook.document.checks.lexicon import Lexicon
 from raisebook.document.checks.meaning import FOREIGN, VALUE, Meaning, Reading
 from raisebook.evidence.library import Symbol, is_public
-
-if TYPE_CHECKING:
-    from raisebook.document.checks.lexicon import Lexicon
 
 _BUILT_IN_METHODS = {
     name

@@ -1,23 +1,18 @@
 """The names, calls and syntax of code, whole or quoted in prose."""
 
-from __future__ import annotations
-
 import ast
 import re
 import textwrap
 import warnings
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from raisebook.document.checks.fault import Fault
+from raisebook.document.checks.lexicon import Lexicon
 from raisebook.document.checks.meaning import Reading
 from raisebook.document.checks.names import NameWalker
 from raisebook.document.checks.wording import SPAN
-
-if TYPE_CHECKING:
-    from raisebook.document.checks.lexicon import Lexicon
-    from raisebook.evidence.finding import Finding
+from raisebook.evidence.finding import Finding
 
 _UNREADABLE = (SyntaxError, ValueError, RecursionError, MemoryError)
 _ABOUT_MISSING_NAMES = ("AttributeError", "ImportError")

@@ -1,15 +1,10 @@
 """Whether a text is about this error or about nothing in particular."""
 
-from __future__ import annotations
-
 import re
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from raisebook.document.checks.fault import Fault
-
-if TYPE_CHECKING:
-    from raisebook.evidence.finding import Finding
+from raisebook.evidence.finding import Finding
 
 STEM = 5
 

@@ -1,21 +1,16 @@
 """The documentation fields of one finding. Each sentence states something of its evidence."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import PublicApi, Site
 from raisebook.dataset.modules import module_name
+from raisebook.dataset.record import Prose, Strategy
 from raisebook.document.derived.conditions import all_of, any_broken, code, is_loop, listed
 from raisebook.document.derived.docstrings import as_markdown
 from raisebook.evidence.finding import NO_MESSAGE_PATTERN, Finding
+from raisebook.evidence.reach.arguments import ArgumentCheck, ArgumentTracer
 from raisebook.extract.facts import MODULE
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import PublicApi, Site
-    from raisebook.dataset.record import Prose, Strategy
-    from raisebook.evidence.reach.arguments import ArgumentCheck, ArgumentTracer
 
 MAX_SITES = 4
 MAX_CONTEXT = 6

@@ -1,14 +1,10 @@
 """An example as the text of `exampleFix`, and as programs to run."""
 
-from __future__ import annotations
-
 import hashlib
 import re
-from typing import TYPE_CHECKING
 
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import SourceEvidence
-    from raisebook.dataset.proof import Example
+from raisebook.dataset.evidence import SourceEvidence
+from raisebook.dataset.proof import Example
 
 _HEADING = re.compile(r"^#+ *(?:before|after)\b.*\n", re.IGNORECASE | re.MULTILINE)
 WARNINGS_RAISE = "import warnings; warnings.simplefilter('error')\n"

@@ -1,16 +1,11 @@
 """Whether what two programs did proves an error."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from raisebook.dataset.evidence import Site
 from raisebook.dataset.pattern import values_in
-from raisebook.runtime.outcome import PROGRAM_FILE, printable
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Site
-    from raisebook.runtime.outcome import Outcome, Raised, StackFrame
+from raisebook.runtime.outcome import PROGRAM_FILE, Outcome, Raised, StackFrame, printable
 
 
 class Shown(NamedTuple):

@@ -1,31 +1,27 @@
 """The verdict on each example: from runs in the store, else from a pack's. It is worked out only here."""
 
-from __future__ import annotations
-
 import random
 import re
 from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from raisebook.dataset.pattern import filled
+from raisebook.dataset.proof import Example, Proof, Verdict
 from raisebook.document.examples.example import example_hash, programs
 from raisebook.document.examples.judge import Failure, Shown, judge, shown_by, sites_reached
 from raisebook.document.examples.public_call import call_made
 from raisebook.document.examples.rules import broken_rule
 from raisebook.document.examples.run_cache import RunCache
+from raisebook.document.examples.settings import LibraryVersion, RunSettings
 from raisebook.errors import RaisebookError
+from raisebook.evidence.finding import Finding, Findings
+from raisebook.profiles import Profile
+from raisebook.runtime.outcome import Outcome, Raised
+from raisebook.store.database import Store
 from raisebook.store.pack import ProvenRun
 from raisebook.store.runs import save_verdicts, stored_verdicts
-
-if TYPE_CHECKING:
-    from raisebook.dataset.proof import Example, Proof, Verdict
-    from raisebook.document.examples.settings import LibraryVersion, RunSettings
-    from raisebook.evidence.finding import Finding, Findings
-    from raisebook.profiles import Profile
-    from raisebook.runtime.outcome import Outcome, Raised
-    from raisebook.store.database import Store
 
 LONGEST_VALUE = 1000  # A value such as a whole program would bury the message.
 

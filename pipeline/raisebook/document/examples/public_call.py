@@ -1,20 +1,13 @@
 """The public call that a run really made, which outranks those that the call graph suggests."""
 
-from __future__ import annotations
-
 from itertools import takewhile
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import PublicApi
 from raisebook.document.checks.calls import parameter_lists
 from raisebook.document.examples.judge import is_in
-from raisebook.evidence.library import is_public, signature
-from raisebook.runtime.outcome import PROGRAM_FILE
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import PublicApi
-    from raisebook.evidence.finding import Finding
-    from raisebook.evidence.library import Library
-    from raisebook.runtime.outcome import Raised
+from raisebook.evidence.finding import Finding
+from raisebook.evidence.library import Library, is_public, signature
+from raisebook.runtime.outcome import PROGRAM_FILE, Raised
 
 
 def call_made(raised: Raised, finding: Finding, library: Library) -> str | None:

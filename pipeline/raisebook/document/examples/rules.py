@@ -1,17 +1,13 @@
 """What makes an example one that a user could have written. Running cannot show these."""
 
-from __future__ import annotations
-
 import ast
 import re
 import warnings
 from collections.abc import Collection, Iterator
-from typing import TYPE_CHECKING
 
 from rapidfuzz.fuzz import ratio
 
-if TYPE_CHECKING:
-    from raisebook.dataset.proof import Example
+from raisebook.dataset.proof import Example
 
 LEAST_SIMILARITY = 50  # Percent. Below it, most of the program was rewritten.
 

@@ -1,28 +1,22 @@
 """What programs did on one release: stored outcomes, and new ones as they are needed."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import msgspec
 
 from raisebook.dataset.locate import cache_folder
+from raisebook.document.examples.settings import LibraryVersion, RunSettings
 from raisebook.errors import RaisebookError
+from raisebook.profiles import Profile
 from raisebook.progress import progress
+from raisebook.runtime.executor import Executor
 from raisebook.runtime.outcome import Outcome
+from raisebook.store.database import Store
 from raisebook.store.runs import save_runs, stored_runs
-
-if TYPE_CHECKING:
-    from pathlib import Path
-
-    from raisebook.document.examples.settings import LibraryVersion, RunSettings
-    from raisebook.profiles import Profile
-    from raisebook.runtime.executor import Executor
-    from raisebook.store.database import Store
 
 SAVED_TOGETHER = 50
 

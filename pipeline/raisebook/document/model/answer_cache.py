@@ -1,31 +1,26 @@
 """The user's own stored answers, matched to this version's errors, and what is still to be asked."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import msgspec
 
+from raisebook.dataset.authorship import Rejection
 from raisebook.diff.anchor import anchor_for
 from raisebook.diff.errors import error_of
 from raisebook.document.binding import Binder, TextKey
 from raisebook.document.checks import PARAGRAPHS
+from raisebook.document.examples.judge import Failure
+from raisebook.document.examples.prover import Claim
 from raisebook.document.model.answer import Answer, read_answers
 from raisebook.document.model.prompt_files import PROMPT_VERSION
-from raisebook.document.review import claim_of
+from raisebook.document.review import Reviewer, claim_of
+from raisebook.document.settings import ModelSettings
 from raisebook.document.written_text import WrittenText
+from raisebook.evidence.finding import Finding
 from raisebook.store.answers import Reply, Subject, add_replies, replies
-
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Rejection
-    from raisebook.document.examples.judge import Failure
-    from raisebook.document.examples.prover import Claim
-    from raisebook.document.review import Reviewer
-    from raisebook.document.settings import ModelSettings
-    from raisebook.evidence.finding import Finding
-    from raisebook.store.database import Store
+from raisebook.store.database import Store
 
 MOST_REPAIRS = 3  # Of one answer, on one version.
 

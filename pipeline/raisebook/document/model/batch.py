@@ -1,10 +1,7 @@
 """Sends requests through the Batch API, and picks up batches that an earlier run left."""
 
-from __future__ import annotations
-
 import asyncio
 import uuid
-from typing import TYPE_CHECKING
 
 import openai
 
@@ -12,14 +9,12 @@ from raisebook.document.model.answer_cache import Writer
 from raisebook.document.model.batch_format import read_results, request_line
 from raisebook.document.model.completion import Completion
 from raisebook.document.model.learning import after_reply
+from raisebook.document.model.request import Request
+from raisebook.document.model.scheduler import RequestScheduler
 from raisebook.errors import RaisebookError
 from raisebook.progress import say
 from raisebook.store.answers import Batch, add_batch, close_batch, confirm_batch, open_batches
-
-if TYPE_CHECKING:
-    from raisebook.document.model.request import Request
-    from raisebook.document.model.scheduler import RequestScheduler
-    from raisebook.store.database import Store
+from raisebook.store.database import Store
 
 MOST_REQUESTS = 50_000
 MOST_BYTES = 190_000_000

@@ -1,17 +1,13 @@
 """The Batch API's files: one request a line going in, and one result a line coming out."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 from pydantic import BaseModel, ValidationError
 
 from raisebook.document.model.completion import Completion
+from raisebook.document.model.request import Request
 from raisebook.document.model.server_error import ServerError
-
-if TYPE_CHECKING:
-    from raisebook.document.model.request import Request
 
 
 class Result(BaseModel):

@@ -1,25 +1,19 @@
 """The evidence that a request gives for its errors, besides their source."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from raisebook.dataset.evidence import PublicApi, Site
 from raisebook.document.examples.example import is_warning, model_example
+from raisebook.document.model.answer_cache import Question
 from raisebook.document.model.public import nearest_apis
 from raisebook.document.model.statements import clipped, compact
-from raisebook.evidence.finding import NO_MESSAGE_PATTERN
+from raisebook.evidence.finding import NO_MESSAGE_PATTERN, Finding
+from raisebook.evidence.library import Library
 from raisebook.runtime.outcome import PROGRAM_FILE
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import PublicApi, Site
-    from raisebook.document.model.answer_cache import Question
-    from raisebook.evidence.finding import Finding
-    from raisebook.evidence.library import Library
 
 MOST_CONDITIONS = 3
 MOST_DEFINITIONS = 3

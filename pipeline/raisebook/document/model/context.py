@@ -1,20 +1,15 @@
 """What the rest of the catalogue tells a model about one error."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import pairwise
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import Site
+from raisebook.document.examples.prover import Claim
 from raisebook.document.model.brief import condition_of, own_sites
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Site
-    from raisebook.document.examples.prover import Claim
-    from raisebook.document.writers import Writers
-    from raisebook.evidence.finding import Finding
+from raisebook.document.writers import Writers
+from raisebook.evidence.finding import Finding
 
 MOST_EARLIER_CHECKS = 6
 

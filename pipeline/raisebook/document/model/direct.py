@@ -1,14 +1,11 @@
 """Sends requests one by one over HTTP, several at a time."""
 
-from __future__ import annotations
-
 import asyncio
 import uuid
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, Future
 from contextlib import suppress
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import httpx2
 import openai
@@ -24,14 +21,12 @@ from raisebook.document.model.learning import (
     truncating_context,
 )
 from raisebook.document.model.pacer import backoff, jittered
+from raisebook.document.model.request import Request
+from raisebook.document.model.scheduler import RequestScheduler
 from raisebook.document.model.server_error import ServerError
 from raisebook.errors import RaisebookError
 from raisebook.progress import progress
 from raisebook.store.answers import Subject
-
-if TYPE_CHECKING:
-    from raisebook.document.model.request import Request
-    from raisebook.document.model.scheduler import RequestScheduler
 
 LONGEST_WAIT = 300
 TRIES = 4

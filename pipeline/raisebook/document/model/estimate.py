@@ -1,19 +1,15 @@
 """What asking the model would cost, worked out without sending anything."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from raisebook.document.model.plan import grouped
 from raisebook.document.model.prompt import Prompter
 from raisebook.document.model.tokens import estimated_tokens
 from raisebook.document.model.writing import wanted_findings, writer_of
+from raisebook.document.writers import Writers
 from raisebook.store.answers import Reply
-
-if TYPE_CHECKING:
-    from raisebook.document.writers import Writers
 
 ASSUMED_REPLY_TOKENS = 600  # For a record, reasoning included, until this model has replied.
 

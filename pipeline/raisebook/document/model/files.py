@@ -1,25 +1,20 @@
 """Requests and replies as files in the Batch API's format, so that any engine or agent can be the model."""
 
-from __future__ import annotations
-
 import hashlib
 import json
 from collections import Counter
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from raisebook.document.model.answer_cache import Writer
 from raisebook.document.model.batch_format import read_results, request_line
+from raisebook.document.model.scheduler import RequestScheduler
+from raisebook.document.writers import Writers
 from raisebook.errors import RaisebookError
+from raisebook.evidence.finding import Finding
 from raisebook.runtime.outcome import printable
 from raisebook.store.answers import FileRequest, add_file_requests, file_requests
-
-if TYPE_CHECKING:
-    from raisebook.document.model.scheduler import RequestScheduler
-    from raisebook.document.writers import Writers
-    from raisebook.evidence.finding import Finding
 
 LARGEST_FILE = 2**30
 

@@ -4,19 +4,14 @@ Each function looks at the traits that its request was made with. Sixteen reques
 meet the same limit therefore change the traits once.
 """
 
-from __future__ import annotations
-
 import re
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from raisebook.document.model.answer import without_thinking
+from raisebook.document.model.completion import Completion
+from raisebook.document.model.request import Request, ServerTraits
+from raisebook.document.model.server_error import ServerError
 from raisebook.document.model.tokens import estimated_tokens
-
-if TYPE_CHECKING:
-    from raisebook.document.model.completion import Completion
-    from raisebook.document.model.request import Request, ServerTraits
-    from raisebook.document.model.server_error import ServerError
 
 MOST_REASONING_TOKENS = 64_000
 OLLAMA_CONTEXT = 4096

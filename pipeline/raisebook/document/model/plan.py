@@ -1,19 +1,14 @@
 """Which errors to ask about, in what order, and which of them share a request."""
 
-from __future__ import annotations
-
 from collections.abc import Callable, Iterator
 from itertools import groupby
-from typing import TYPE_CHECKING
 
 from pathspec import GitIgnoreSpec
 
+from raisebook.document.model.answer_cache import Question
+from raisebook.document.settings import ModelSettings
 from raisebook.errors import RaisebookError
-
-if TYPE_CHECKING:
-    from raisebook.document.model.answer_cache import Question
-    from raisebook.document.settings import ModelSettings
-    from raisebook.evidence.finding import Finding
+from raisebook.evidence.finding import Finding
 
 # About twice what a record costs, so that the cap always covers the first wave.
 WAVE_TOKENS_A_RECORD = 2000

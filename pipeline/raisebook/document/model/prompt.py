@@ -1,26 +1,21 @@
 """Writes requests: one system message for all, then the evidence for a few errors."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 from jinja2 import Environment, StrictUndefined
 
 from raisebook.document.model import brief
 from raisebook.document.model.answer import LABELS
+from raisebook.document.model.answer_cache import Question
 from raisebook.document.model.context import CatalogueContext
 from raisebook.document.model.excerpt import Mark, excerpt
 from raisebook.document.model.prompt_files import REQUEST, SYSTEM
 from raisebook.document.model.public import public_lines
 from raisebook.document.model.request import Request
-
-if TYPE_CHECKING:
-    from raisebook.document.model.answer_cache import Question
-    from raisebook.document.writers import Writers
-    from raisebook.evidence.finding import Finding
+from raisebook.document.writers import Writers
+from raisebook.evidence.finding import Finding
 
 MOST_SITES = 2
 

@@ -1,21 +1,16 @@
 """The public names and signatures that an answer will need, so that the model need not guess them."""
 
-from __future__ import annotations
-
 import re
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import PublicApi
 from raisebook.document.checks.calls import parameter_lists
 from raisebook.document.model.statements import clipped
+from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, Symbol, signature
 from raisebook.extract.syntax import names_in
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import PublicApi
-    from raisebook.evidence.finding import Finding
 
 MOST_APIS = 3
 MOST_SIGNATURES = 2

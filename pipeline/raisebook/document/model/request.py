@@ -1,19 +1,15 @@
 """One request: its body, the room for its reply, and the most that it can cost."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
 from raisebook.document.model.answer import RESPONSE_FORMAT, UNBOUNDED_RESPONSE_FORMAT
+from raisebook.document.model.answer_cache import Question
 from raisebook.document.model.tokens import estimated_tokens
-
-if TYPE_CHECKING:
-    from raisebook.document.model.answer_cache import Question
-    from raisebook.document.settings import ModelSettings
+from raisebook.document.settings import ModelSettings
 
 SPARE_ANSWERS = 2  # Room for a model's reasoning, in answers.
 FRAMING_TOKENS = 200  # More than any chat template adds.

@@ -1,29 +1,23 @@
 """Decides which request goes next within the cap, and counts what came of each."""
 
-from __future__ import annotations
-
 from collections import Counter, deque
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING
 
 from raisebook.clock import now
+from raisebook.dataset.authorship import Rejection
 from raisebook.document.checks import PARAGRAPHS
+from raisebook.document.model.answer_cache import AnswerCache, Attempt, Question, Writer
 from raisebook.document.model.completion import Completion, Usage
+from raisebook.document.model.endpoint import Endpoint
 from raisebook.document.model.pacer import Pacer
 from raisebook.document.model.plan import grouped, likelihood
-from raisebook.document.model.request import ServerTraits
+from raisebook.document.model.prompt import Prompter
+from raisebook.document.model.request import Request, ServerTraits
 from raisebook.document.model.server_error import ServerError
+from raisebook.document.settings import ModelSettings
 from raisebook.errors import RaisebookError
+from raisebook.evidence.finding import Finding
 from raisebook.store.answers import Reply, Subject
-
-if TYPE_CHECKING:
-    from raisebook.dataset.authorship import Rejection
-    from raisebook.document.model.answer_cache import AnswerCache, Attempt, Question, Writer
-    from raisebook.document.model.endpoint import Endpoint
-    from raisebook.document.model.prompt import Prompter
-    from raisebook.document.model.request import Request
-    from raisebook.document.settings import ModelSettings
-    from raisebook.evidence.finding import Finding
 
 LONGEST_USELESS_RUN = 20
 MOST_FAILURES_SHOWN = 4

@@ -1,10 +1,7 @@
 """Opens the client, and sends a scheduler's requests directly or in batches."""
 
-from __future__ import annotations
-
 import asyncio
 from dataclasses import replace
-from typing import TYPE_CHECKING
 
 import openai
 
@@ -13,10 +10,8 @@ from raisebook.document.model.direct import Check, DirectSender
 from raisebook.document.model.scheduler import RequestScheduler
 from raisebook.document.model.server_error import ServerError
 from raisebook.errors import RaisebookError
+from raisebook.store.database import Store
 from raisebook.workers import forked_workers
-
-if TYPE_CHECKING:
-    from raisebook.store.database import Store
 
 
 def ask(scheduler: RequestScheduler, store: Store, repo: str) -> None:

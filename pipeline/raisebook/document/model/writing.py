@@ -1,9 +1,6 @@
 """The model's loop: write, check, run, and repair."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from raisebook.document.entry import Documented
 from raisebook.document.model.answer_cache import MOST_REPAIRS, Writer
 from raisebook.document.model.endpoint import Endpoint
 from raisebook.document.model.files import read_replies, write_requests
@@ -12,11 +9,8 @@ from raisebook.document.model.prompt import Prompter
 from raisebook.document.model.prompt_files import PROMPT_VERSION
 from raisebook.document.model.scheduler import RequestScheduler
 from raisebook.document.settings import DEFAULT_MODEL
-
-if TYPE_CHECKING:
-    from raisebook.document.entry import Documented
-    from raisebook.document.writers import Writers
-    from raisebook.evidence.finding import Finding
+from raisebook.document.writers import Writers
+from raisebook.evidence.finding import Finding
 
 
 def writer_of(writers: Writers) -> Writer:

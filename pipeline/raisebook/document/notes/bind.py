@@ -1,21 +1,16 @@
 """Finding the record that a note documents, by running its `before`."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import Evidence, Site
+from raisebook.dataset.record import Record
 from raisebook.diff.anchor import Anchor, anchor_for
 from raisebook.diff.errors import error_of_record, site_of
 from raisebook.document.examples.example import WARNINGS_RAISE, is_warning
 from raisebook.document.examples.judge import shown_by, sites_reached
+from raisebook.document.examples.run_cache import RunCache
+from raisebook.document.notes.note import Note
 from raisebook.runtime.outcome import printable
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Evidence, Site
-    from raisebook.dataset.record import Record
-    from raisebook.document.examples.run_cache import RunCache
-    from raisebook.document.notes.note import Note
 
 Line = tuple["Record", "Evidence"]
 

@@ -1,24 +1,18 @@
 """Which note documents which record."""
 
-from __future__ import annotations
-
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from raisebook.diff.anchor import Anchor, Match, follow
 from raisebook.diff.errors import Error, error_of
 from raisebook.document.notes.folder import read_folder
 from raisebook.document.notes.note import Note
 from raisebook.errors import RaisebookError
-
-if TYPE_CHECKING:
-    from raisebook.evidence.finding import Finding
-    from raisebook.profiles import Profile
-
+from raisebook.evidence.finding import Finding
+from raisebook.profiles import Profile
 
 _ByStatement = dict[tuple[str, int], list[Error]]
 

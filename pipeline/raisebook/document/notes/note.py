@@ -1,19 +1,14 @@
 """A note and its header."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import msgspec
 
-from raisebook.dataset.record import Strategy
+from raisebook.dataset.proof import Example
+from raisebook.dataset.record import Prose, Strategy
 from raisebook.diff.anchor import Anchor
-
-if TYPE_CHECKING:
-    from raisebook.dataset.proof import Example
-    from raisebook.dataset.record import Prose
 
 
 class Header(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

@@ -1,25 +1,19 @@
 """Parsing a note: TOML between `+++` lines, then Markdown sections."""
 
-from __future__ import annotations
-
 import tomllib
 from itertools import pairwise
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from raisebook.dataset.proof import Example
+from raisebook.dataset.record import Prose
 from raisebook.document.examples.example import example_fix
 from raisebook.document.notes.note import Header, Note
 from raisebook.document.notes.text import header_and_body
 from raisebook.errors import RaisebookError
-
-if TYPE_CHECKING:
-    from markdown_it.token import Token
-
-    from raisebook.dataset.proof import Example
-    from raisebook.dataset.record import Prose
 
 SECTIONS = ("Meaning", "Trigger", "Causes", "Fixes", "Prevention", "Before", "After")
 CODE_SECTIONS = ("Validation", "Type guard", "Handler")

@@ -1,19 +1,14 @@
 """The text that notes offer for this version's errors."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
+from raisebook.document.checks import Checker
 from raisebook.document.notes.match import match_notes
+from raisebook.document.notes.note import Note
 from raisebook.document.written_text import WrittenText
-
-if TYPE_CHECKING:
-    from raisebook.document.checks import Checker
-    from raisebook.document.notes.note import Note
-    from raisebook.evidence.finding import Finding
-    from raisebook.profiles import Profile
+from raisebook.evidence.finding import Finding
+from raisebook.profiles import Profile
 
 UNKNOWN_VERSION = "at another version"  # As in "Written for JAX at another version".
 

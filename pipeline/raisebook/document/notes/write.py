@@ -1,22 +1,17 @@
 """Starting a note from a record, and rewriting the errors that a note names."""
 
-from __future__ import annotations
-
 import json
 import re
 from collections.abc import Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import msgspec
 
+from raisebook.dataset.record import Record
+from raisebook.diff.anchor import Anchor
 from raisebook.document.examples.example import model_example
 from raisebook.document.notes.text import header_and_body, read_text
 from raisebook.errors import RaisebookError
-
-if TYPE_CHECKING:
-    from raisebook.dataset.record import Record
-    from raisebook.diff.anchor import Anchor
 
 _ERRORS = re.compile(r"^[ \t]*(\[\[errors\]\]|errors[ \t]*=)", re.MULTILINE)
 _VERSION = re.compile(r"^[ \t]*version[ \t]*=.*\n?", re.MULTILINE)

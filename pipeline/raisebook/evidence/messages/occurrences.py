@@ -1,16 +1,15 @@
 """Each message of the library with the statements that raise it."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from msgspec import structs
 
+from raisebook.dataset.evidence import Kind
 from raisebook.evidence.library import Library, Module, Symbol
 from raisebook.evidence.messages.context import CallContext, callee_context
 from raisebook.evidence.messages.exceptions import Raised, RaiseReader
@@ -20,9 +19,6 @@ from raisebook.extract import expressions as x
 from raisebook.extract.facts import MODULE, Function, Statement, Variable
 from raisebook.extract.syntax import NAME_IN_CODE, names_in
 from raisebook.profiles import Profile
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import Kind
 
 MAX_HELPER_DEPTH = 3
 _ATOM = re.compile(r"[\w.]+(?:\([^()]*\)|\[[^\[\]]*\])?")

@@ -1,10 +1,8 @@
 """The public APIs that reach each error."""
 
-from __future__ import annotations
-
 import re
-from typing import TYPE_CHECKING
 
+from raisebook.dataset.evidence import PublicApi
 from raisebook.evidence.finding import Finding
 from raisebook.evidence.library import Library, is_public
 from raisebook.evidence.nature import reconsider_assertion
@@ -15,9 +13,6 @@ from raisebook.evidence.reach.registrations import link_registrations
 from raisebook.evidence.reach.search import MAX_APIS, Route, Routes
 from raisebook.profiles import Profile
 from raisebook.profiles.conventions import Idioms
-
-if TYPE_CHECKING:
-    from raisebook.dataset.evidence import PublicApi
 
 _FEW_RULES = 2
 _TRANSFORMATION_PENALTY = 2.5  # Just more than an indirect step, so the operation comes first.
