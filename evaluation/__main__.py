@@ -5,6 +5,7 @@ import sys
 from collections.abc import Mapping, Sequence
 
 from evaluation.cases import cases_of, lookup_results, outside_cases
+from evaluation.coverage import coverage
 from evaluation.evidence_checks import rules_name_their_transformation, tags_agree
 from evaluation.failures import real_failures
 from evaluation.floors import FLOORS, OPTIONAL
@@ -32,6 +33,7 @@ def measure(args: argparse.Namespace) -> Results:
         if args.misses and not is_right:
             print(f"Missed ({case.group}: {case.form}): {case.text[-200:]!r}")
     return lookup_results(graded) | {
+        **coverage(dataset),
         "tags": list(tags_agree([failure for failure in failures if failure.group == "notes"])),
         "transformation rules": list(rules_name_their_transformation(dataset.evidence())),
     }
