@@ -26,7 +26,7 @@ class Reviewer:
     def faults(self, draft: Draft, finding: Finding) -> list[Rejection]:
         judgement = self.judgement(draft, finding)
         failure = judgement.failure if judgement else None
-        has_run = judgement is not None and (failure is not None or judgement.proof["verdict"] == "passed")
+        has_run = judgement is not None and judgement.has_run
         key = (id(draft), finding.id, has_run)
         if key not in self._read:  # The draft is kept, so that no other takes its `id`.
             self._read[key] = draft, self.checker.check(draft, finding, example_has_run=has_run)

@@ -12,6 +12,7 @@ from raisebook.profiles import Profile
 UNKNOWN = Symbol("external", "", "?")
 
 _MAKES_NAMES = re.compile(r"globals\(\)(?:\[|\.update)|sys\.modules\[__name__\]")
+_PUBLIC_NAME = re.compile(r"[A-Za-z]\w*(?:\.[A-Za-z]\w*)+")
 _KEY = re.compile(r"""["'](\w+)["'][:,]""")
 
 
@@ -29,6 +30,14 @@ class Lexicon:
             return found
         may_have = self._module_may_have if owner.kind == "module" else self._class_may_have
         return UNKNOWN if name.startswith("__") or may_have(owner, name) else None
+
+    def is_public_name(self, text: str) -> bool:
+        """True for `jnp.sum`. Most code in prose is such a name, and needs no parsing."""
+        root, dot, rest = text.partition(".")
+        dotted = self.aliases.get(root, root) + dot + rest
+        if not _PUBLIC_NAME.fullmatch(dotted) or dotted.partition(".")[0] not in self.library.packages:
+            return False
+        return self.library.find(dotted) is not None
 
     def named(self, name: str) -> list[Symbol]:
         """The top-level functions and classes that a bare name could mean."""

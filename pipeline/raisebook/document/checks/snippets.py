@@ -64,7 +64,8 @@ class Snippets:
         )
         for span in dict.fromkeys(spans):
             if span.isidentifier():
-                known = span in examples or (self._finding is not None and span in self._finding.source)
+                home = self._reading.home
+                known = span in examples or (home is not None and span in home.facts.source)
                 if not known and _SNAKE_CASE.fullmatch(span) and not self._lexicon.mentions(span):
                     yield Fault("name", f"`{span}` is nowhere in the library")
             elif ("." in span or "(" in span or "import" in span) and (
@@ -73,7 +74,7 @@ class Snippets:
                 yield from self._in_span(span, reading)
 
     def _in_span(self, span: str, reading: Reading) -> Iterator[Fault]:
-        if _FILE_OR_HOST.fullmatch(span):
+        if _FILE_OR_HOST.fullmatch(span) or self._lexicon.is_public_name(span):
             return
         try:
             yield from NameWalker(self._lexicon).walk(_parse(span), reading)

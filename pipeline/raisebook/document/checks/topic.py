@@ -31,7 +31,8 @@ def off_topic(text: str, finding: Finding) -> Fault | None:
     """For the explanation and the trigger together."""
     site = finding.evidence["sites"][0]
     apis = [api["name"] for api in finding.evidence["publicApis"][:1]]
-    said, facts = stems(text), stems(" ".join([finding.message, site["function"], *site["trigger"], *apis]))
-    if len(facts) > 2 and not said & facts and len(said & stems(finding.source)) < 2:
+    facts = stems(" ".join([finding.message, site["function"], *site["trigger"], *apis]))
+    is_on_topic = len(facts) <= 2 or any(_word_stems(word) & facts for word in text.split())
+    if not is_on_topic and len(stems(text) & stems(finding.source)) < 2:
         return Fault("filler", "the text says nothing that is particular to this error")
     return None

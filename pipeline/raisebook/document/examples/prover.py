@@ -40,6 +40,7 @@ class Claim(NamedTuple):
 class Judgement(NamedTuple):
     proof: Proof
     failure: Failure | None = None  # Why a model's example is not to be published.
+    has_run: bool = True  # On any release.
 
 
 class Prover:
@@ -179,7 +180,7 @@ class Prover:
         else:
             reason = "`raisebook verify` has not run the example."
         never_passed = Failure(f"it failed on {min(verdicts)}") if verdicts and not passed else None
-        return Judgement(self._proof(example, "not-run", reason), never_passed)
+        return Judgement(self._proof(example, "not-run", reason), never_passed, has_run=bool(verdicts))
 
     def _proof(self, example: Example, verdict: Verdict, reason: str | None) -> Proof:
         return {
