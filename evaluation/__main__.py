@@ -8,7 +8,7 @@ from evaluation.cases import cases_of, lookup_results, outside_cases
 from evaluation.coverage import coverage
 from evaluation.evidence_checks import rules_name_their_transformation, tags_agree
 from evaluation.failures import real_failures
-from evaluation.floors import FLOORS, OPTIONAL
+from evaluation.floors import FLOORS
 from raisebook.cli.options import add_out, user_path
 from raisebook.dataset.locate import locate
 from raisebook.dataset.read import Dataset
@@ -47,7 +47,7 @@ def broken_floors(results: Results, floors: Mapping[str, float]) -> list[str]:
     broken = []
     for name, floor in floors.items():
         if not results.get(name):
-            broken += [] if name in OPTIONAL else [f"{name} has no cases"]
+            broken.append(f"{name} has no cases")
         elif percent(results[name]) < floor:
             broken.append(f"{name} is {percent(results[name]):.1f}%, under its floor of {floor}%")
     return broken

@@ -9,9 +9,11 @@ FLOORS = {
     "notes: log prefix": 97,
     "reworded": 58,
     "foreign": 93,
-    "pack": 70,  # Low, as a few words of a little-known error often fit a better-known one.
-    "pack: traceback": 90,
+    "pack": 88,
+    "pack: traceback": 95,
+    "written text": 99,
+    "proven examples": 70,
+    "free of the commonest phrase": 96,
     "tags": 60,
     "transformation rules": 60,
 }
-OPTIONAL = {"pack", "pack: traceback"}  # Any other measure fails if it has no cases.

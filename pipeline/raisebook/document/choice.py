@@ -75,7 +75,7 @@ def choose(
     )
     if version := best.written_for:  # In the text itself, as schemaVersion 2 has no field for it.
         entry.authorship["writtenFor"] = version
-        label = f"Written for {profile.title} {version}; some details may differ in this version."
+        label = f"Written for {profile.title} {version}; details may differ."
         entry.prose["documentation"] = f"{label}\n\n{entry.prose['documentation']}"
     return entry
 
