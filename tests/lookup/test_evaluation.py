@@ -81,7 +81,7 @@ def test_only_the_same_error_in_other_words_is_reworded():
 
 def test_a_floor_breaks_below_it_and_without_cases():
     results = {"notes": [True, False], "tags": [True, False]}
-    broken = broken_floors(results, {"notes": 50, "tags": 51, "foreign": 1, "pack": 1})
+    broken = broken_floors(results, {"notes": 50, "tags": 51, "foreign": 1})
     assert broken == ["tags is 50.0%, under its floor of 51%", "foreign has no cases"]
 
 
