@@ -15,7 +15,8 @@ For Triton, use `"cuda"` and `AbstractDevice("NVIDIA H100", 1, "cuda")`.
 
 EXAMPLES = ExampleConventions(
     advice=_ADVICE,
-    packages=("absl-py", "flatbuffers"),  # Mosaic GPU and `Exported.serialize` import these.
+    # Mosaic GPU, `Exported.serialize` and `jax.experimental.sparse` import these.
+    packages=("absl-py", "flatbuffers", "scipy"),
     variables={"JAX_TRACEBACK_FILTERING": "off"},  # It changes only which frames a traceback keeps.
     lowering=r"lowering_platforms|make_ir_context\(|eval_shape\(|\)\.(?:trace|lower)\((?![\s\S]*\.compile\()",
 )
