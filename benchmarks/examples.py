@@ -12,7 +12,8 @@ from raisebook.document.examples.example import programs
 from raisebook.document.examples.run_cache import executor_for
 from raisebook.profiles import DEFAULT_REPO, profile_for
 
-EXAMPLES = 50
+EXAMPLES = 250
+BASELINE_STEP = 10  # A fresh interpreter is slow, so it runs every tenth program.
 
 
 def measure(bench: Bench) -> Iterator[Row]:
@@ -29,12 +30,13 @@ def measure(bench: Bench) -> Iterator[Row]:
 
     def each_alone() -> None:
         with ThreadPoolExecutor(cpu_count()) as threads:
-            list(threads.map(alone, sample))
+            list(threads.map(alone, sample[::BASELINE_STEP]))
 
     yield Row(
         f"{len(sample)} example programs in the sandbox",
         bench.best(lambda: list(executor.run(sample))),
         "a fresh interpreter for each, on every core",
-        bench.best(each_alone),
+        bench.best(each_alone) * len(sample) / len(sample[::BASELINE_STEP]),
         goal=0.25,
+        remark=f"the baseline is scaled from one program in {BASELINE_STEP}",
     )

@@ -17,9 +17,10 @@ import sysconfig
 import tempfile
 import traceback
 import types
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
-from itertools import groupby, islice, takewhile
+from itertools import groupby, islice
 from pathlib import Path
 from typing import IO, Any, NamedTuple
 
@@ -36,7 +37,7 @@ logged: list[dict[str, Any]] = []
 
 
 class Program(NamedTuple):
-    imports: list[str]  # The import statements that it starts with.
+    imports: list[str]  # What it starts by importing, the commonest in its batch first.
     number: int
     code: str
 
@@ -134,12 +135,19 @@ def fork(work: Callable[[], None]) -> int:
         os._exit(1)
 
 
-def leading_imports(code: str) -> list[str]:
+def leading_imports(code: str) -> set[str]:
+    """A statement for each name, without its alias, so that more programs have them in common."""
     try:
         statements = ast.parse(code).body
     except (SyntaxError, ValueError, RecursionError, MemoryError):
-        return []
-    return list(map(ast.unparse, takewhile(lambda s: isinstance(s, ast.Import | ast.ImportFrom), statements)))
+        return set()
+    imports = set()
+    for statement in statements:
+        if not isinstance(statement, ast.Import | ast.ImportFrom):
+            break
+        start = ast.unparse(statement).partition("import ")[0]
+        imports |= {f"{start}import {alias.name}" for alias in statement.names}
+    return imports
 
 
 def describe_chain(error: BaseException, code: str) -> dict[str, Any]:
@@ -232,7 +240,12 @@ def main() -> None:
     if job["cores"]:  # Thread pools, and so address space, grow with the number of cores.
         os.sched_setaffinity(0, job["cores"])
     watch_logs()
-    programs = [Program(leading_imports(code), number, code) for number, code in enumerate(job["programs"])]
+    imports = list(map(leading_imports, job["programs"]))
+    uses = Counter(statement for own in imports for statement in own)
+    programs = [
+        Program(sorted(own, key=lambda statement: (-uses[statement], statement)), number, code)
+        for number, (own, code) in enumerate(zip(imports, job["programs"], strict=True))
+    ]
     Server(job["seconds"], confined=bool(job["limits"])).run_all(sorted(programs))
 
 
