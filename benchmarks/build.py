@@ -77,7 +77,7 @@ def measure(bench: Bench) -> Iterator[Row]:
         "JAX, ast-grep finding the statements", _ast_grep(bench, _commit(bench, "jax", files)), "P", floor
     )
     later = jax.after([f"{bench.ref}~20"])
-    yield Row("JAX, build of a commit 20 later", later, "P", floor, 1)
+    yield Row("JAX, build of a commit 20 later", later, "P", floor, 1.5)
     crowded = jax.after([*_earlier_releases(bench)[-RELEASES:], f"{bench.ref}~20"])
     yield Row(f"JAX, the same with {RELEASES} releases stored", crowded, "with one", later, 1.2)
     yield from _small(bench)

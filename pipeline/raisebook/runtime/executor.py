@@ -1,5 +1,6 @@
 """Runs programs in a release's environment."""
 
+import math
 import os
 import subprocess
 import tempfile
@@ -42,7 +43,9 @@ class Executor:
         """Each program with its outcome, in any order."""
         ordered = sorted(set(programs))  # So that those with the same imports are together.
         workers = min(os.cpu_count() or 1, _MOST_WORKERS)
-        size = min(max(-(-len(ordered) // workers), _SMALLEST_BATCH), _LARGEST_BATCH)
+        # As many batches for each worker, so that none is idle while another runs the last.
+        count = workers * math.ceil(len(ordered) / (workers * _LARGEST_BATCH))
+        size = max(math.ceil(len(ordered) / max(count, 1)), _SMALLEST_BATCH)
         batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
         pool = ThreadPoolExecutor(workers)
         try:
