@@ -55,6 +55,10 @@ def test_commands_and_options_exist(line):
         assert words[0] in ("curl", "export", "llama-server", "ollama", "pip", "source", "uv", "vllm")
 
 
+def test_no_block_that_is_run_names_a_model_service():
+    assert [line for page in PAGES for line in commands(page, "sh") if "OPENAI_" in line] == []
+
+
 @pytest.mark.install
 def test_the_sh_blocks_run_on_jax(tmp_path):
     (tmp_path / "Makefile").symlink_to(ROOT / "Makefile")
