@@ -66,7 +66,7 @@ def test_the_commands_work_outside_the_checkout(python, way, checkout, wheel, li
 
     (packages,) = tmp_path.glob("env/lib/*/site-packages")
     for name in checkout.git("ls-files", *RESOURCES).splitlines():
-        top = name[: name.index("/") + 1]
+        top = next(folder for folder in RESOURCES if name.startswith(folder))
         assert (packages / name.replace(top, RESOURCES[top], 1)).is_file() or name.endswith(".gitkeep")
 
     def raisebook(*words):
